@@ -1,0 +1,10 @@
+export default {
+  roots: ['shared', 'server', 'client', 'loadtest', 'scripts'].map((part) => `<rootDir>/${part}`),
+  testMatch: ['**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  modulePathIgnorePatterns: ['/fixtures/'],
+  // Tests wait for events, so this only bounds a hang; it is generous for busy machines.
+  testTimeout: 60_000,
+  maxWorkers: 2,
+};

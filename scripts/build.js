@@ -1,0 +1,4 @@
+import '../bin/require-node.js';
+import { build } from './checkout.js';
+
+build();
