@@ -1,0 +1,70 @@
+import { type Body, restingBody } from '../movement/body.ts';
+import type { Side } from '../world/gate.ts';
+import type { Point } from '../world/geometry.ts';
+
+export const Phase = { playing: 0, leaving: 1, waiting: 2, entering: 3, dropping: 4 } as const;
+export type Phase = (typeof Phase)[keyof typeof Phase];
+
+/** How an entry's drop ends. */
+export const Landing = {
+  /** When its time is up. */
+  timed: 0,
+  /** On the ground. */
+  ledge: 1,
+  /** On the ground, with a stun. */
+  hard: 2,
+  /** There is no drop: control returns at the top of the launch. */
+  none: 3,
+} as const;
+export type Landing = (typeof Landing)[keyof typeof Landing];
+
+/** A player's body in a room: all that the shared step reads and changes. */
+export interface Hero extends Body {
+  visit: number;
+  phase: Phase;
+  /** Ticks left of this phase. */
+  countdown: number;
+  /** The gate being left or last entered, and its side. Both are empty if there was none. */
+  gate: string;
+  side: Side | '';
+  /** The gate of arrival does not fire yet. */
+  quiet: boolean;
+  /** Waiting: the countdown runs once the client is ready and no leaving ticks are left. */
+  ready: boolean;
+  leavingLeft: number;
+  /** Waiting: the fade-in starts when the countdown is down to this. */
+  fadeIn: number;
+  landing: Landing;
+  /** Dropping: the hero has landed hard, and the countdown is its stun. */
+  stunned: boolean;
+  /** Ticks of `playing` for which input is still ignored. */
+  locked: number;
+}
+
+export function waitingHero(at: Point, facing: number, visit: number): Hero {
+  return {
+    ...restingBody(at, facing),
+    visit,
+    phase: Phase.waiting,
+    countdown: 0,
+    gate: '',
+    side: '',
+    quiet: false,
+    ready: false,
+    leavingLeft: 0,
+    fadeIn: 0,
+    landing: Landing.timed,
+    stunned: false,
+    locked: 0,
+  };
+}
+
+export function cloneHero(hero: Hero): Hero {
+  return { ...hero, extra: { ...hero.extra } };
+}
+
+/** Whether the fade-in has started, or is over. */
+export function isRevealed(hero: Hero): boolean {
+  if (hero.phase !== Phase.waiting) return hero.phase !== Phase.leaving;
+  return hero.ready && hero.leavingLeft === 0 && hero.countdown <= hero.fadeIn;
+}

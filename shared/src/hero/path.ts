@@ -1,0 +1,68 @@
+import type { Input } from '../movement/body.ts';
+import { firesOnTouch, type Gate, OUTWARD } from '../world/gate.ts';
+import { boxAt, type Point, type Rect, type Size, timeOfTouch } from '../world/geometry.ts';
+import { Cell, hasCell } from '../world/grid.ts';
+import type { Scene } from '../world/scene.ts';
+import type { Hero } from './hero.ts';
+
+/** Follows a hero's path through one step, and keeps the first gate or hazard on it. */
+export class Path {
+  met: Gate | 'hazard' | undefined;
+  readonly #scene: Scene;
+  readonly #size: Size;
+  readonly #hero: Hero;
+  readonly #closed: ReadonlySet<string>;
+  readonly #input: Input;
+  #box: Rect;
+
+  constructor(scene: Scene, size: Size, hero: Hero, closed: ReadonlySet<string>, input: Input) {
+    this.#scene = scene;
+    this.#size = size;
+    this.#hero = hero;
+    this.#closed = closed;
+    this.#input = input;
+    this.#box = boxAt(hero, size);
+  }
+
+  /** Extends the path in a straight line. The whole line is tested, so no speed skips a gate. */
+  extend = (to: Point): void => {
+    if (this.met) return;
+    const from = this.#box;
+    this.#box = boxAt(to, this.#size);
+    const dx = this.#box.x - from.x;
+    const dy = this.#box.y - from.y;
+    let soonest = Infinity;
+    for (const gate of this.#scene.gates) {
+      if (!this.#fires(gate, dx, dy)) continue;
+      const time = timeOfTouch(from, dx, dy, gate.area);
+      if (time < soonest) {
+        soonest = time;
+        this.met = gate;
+      }
+    }
+    const share = Math.min(1, soonest);
+    if (this.#hurts(from, dx * share, dy * share)) this.met = 'hazard';
+  };
+
+  #fires(gate: Gate, dx: number, dy: number): boolean {
+    if (gate.to === null || !firesOnTouch(gate) || this.#closed.has(gate.id)) return false;
+    if (!this.#hero.quiet || gate.id !== this.#hero.gate) return true;
+    // Pressing outward counts as moving: against the scene's edge the hero cannot.
+    const { x, y } = OUTWARD[gate.side];
+    return x * dx + y * dy > 0 || x * this.#input.moveX + y * this.#input.moveY > 0;
+  }
+
+  #hurts(from: Rect, dx: number, dy: number): boolean {
+    const { grid, height } = this.#scene;
+    if (from.y + dy >= height) return true;
+    // Only a game's own step jumps diagonally, and then only its end is known to be on the path.
+    const straight = dx === 0 || dy === 0;
+    const swept = {
+      x: from.x + (straight ? Math.min(0, dx) : dx),
+      y: from.y + (straight ? Math.min(0, dy) : dy),
+      width: from.width + (straight ? Math.abs(dx) : 0),
+      height: from.height + (straight ? Math.abs(dy) : 0),
+    };
+    return hasCell(grid, swept, Cell.hazard);
+  }
+}

@@ -1,0 +1,106 @@
+import { type Input, NO_INPUT } from '../movement/body.ts';
+import { platformer } from '../movement/platformer.ts';
+import { heroSize, Space, type Step } from '../movement/space.ts';
+import { topDown } from '../movement/top-down.ts';
+import { type Rules, waitTicks } from '../rules.ts';
+import { firesOnTouch, type Gate } from '../world/gate.ts';
+import { boxAt, overlaps, type Rect } from '../world/geometry.ts';
+import { findGate, type Scene } from '../world/scene.ts';
+import { type Hero, Phase } from './hero.ts';
+import { Path } from './path.ts';
+import { startLeaving, stepPhase } from './phases.ts';
+
+export interface Surroundings {
+  scene: Scene;
+  rules: Rules;
+  /** Ids of the gates that are locked for this hero, or have just refused it. */
+  closed: ReadonlySet<string>;
+  /** The game's own step, if it has one. */
+  step?: Step;
+}
+
+/** After `gate` and `hazard` the hero is leaving. `pushed` is a try at a closed gate. */
+export type Contact = { type: 'gate' | 'pushed'; gate: Gate } | { type: 'hazard' };
+
+/**
+ * One tick of a hero, in any phase: the one rule that the server, prediction and bots all run.
+ * `frame` is absent when the client sent nothing for this tick.
+ */
+export function stepHero(
+  hero: Hero,
+  frame: Input | undefined,
+  surroundings: Surroundings,
+): Contact | undefined {
+  let contact: Contact | undefined;
+  if (hero.phase === Phase.playing) {
+    const ignored = hero.locked > 0 || surroundings.scene.kind === 'cutscene';
+    if (hero.locked > 0) hero.locked--;
+    contact = play(hero, ignored ? undefined : frame, surroundings);
+  } else {
+    stepPhase(hero, surroundings.scene, surroundings.rules);
+  }
+  // The wire carries float32. Rounding here keeps prediction equal to the server to the last bit.
+  hero.x = Math.fround(hero.x);
+  hero.y = Math.fround(hero.y);
+  hero.vx = Math.fround(hero.vx) + 0;
+  hero.vy = Math.fround(hero.vy) + 0;
+  return contact;
+}
+
+/** The door that `interact` would try. */
+export function doorInRange(hero: Hero, scene: Scene, rules: Rules): Gate | undefined {
+  const box = boxAt(hero, heroSize(scene, rules));
+  const offCentre = ({ area }: Gate) => Math.abs(area.x + area.width / 2 - hero.x);
+  return scene.gates
+    .filter((gate) => gate.to !== null && !firesOnTouch(gate) && overlaps(box, gate.area))
+    .sort((a, b) => offCentre(a) - offCentre(b))[0];
+}
+
+function play(
+  hero: Hero,
+  frame: Input | undefined,
+  { scene, rules, closed, step }: Surroundings,
+): Contact | undefined {
+  const input = frame ?? NO_INPUT;
+  const size = heroSize(scene, rules);
+  const barriers = scene.gates.filter((gate) => closed.has(gate.id) && firesOnTouch(gate));
+  const path = new Path(scene, size, hero, closed, input);
+  const space = new Space(scene, rules, {
+    size,
+    walls: barriers.map((gate) => gate.area),
+    edges: rules.view === 'platformer' ? 'pit' : 'closed',
+    onMoved: path.extend,
+  });
+  const rising = hero.vy < 0;
+  (step ?? (rules.view === 'platformer' ? platformer : topDown))(hero, input, space);
+  path.extend(hero);
+
+  const box = boxAt(hero, size);
+  if (hero.quiet) hero.quiet = staysQuiet(hero, scene, box, frame);
+  if (path.met === 'hazard') {
+    startLeaving(hero, waitTicks(rules, rules.timing.respawn));
+    return { type: 'hazard' };
+  }
+  const knocks = input.interact && !(hero.quiet && hero.side === 'door');
+  const gate = path.met ?? (knocks ? doorInRange(hero, scene, rules) : undefined);
+  if (gate && !closed.has(gate.id)) {
+    startLeaving(hero, waitTicks(rules, rules.timing.leaving), gate);
+    return { type: 'gate', gate };
+  }
+  const pushed = gate ?? barriers.find(({ area }) => pushes(box, input, rising, rules, area));
+  return pushed && { type: 'pushed', gate: pushed };
+}
+
+function staysQuiet(hero: Hero, scene: Scene, box: Rect, frame: Input | undefined): boolean {
+  const gate = findGate(scene, hero.gate);
+  if (!gate || !overlaps(box, gate.area)) return false;
+  // A door wants a fresh press, or the key held from the other side would send the hero back.
+  return firesOnTouch(gate) || frame === undefined || frame.interact;
+}
+
+function pushes(box: Rect, input: Input, rising: boolean, rules: Rules, area: Rect): boolean {
+  const dy = rules.view === 'top-down' ? input.moveY : rising ? -1 : 1;
+  return (
+    overlaps({ ...box, x: box.x + input.moveX }, area) || overlaps({ ...box, y: box.y + dy }, area)
+  );
+}

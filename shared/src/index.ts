@@ -1,0 +1,13 @@
+// waygate/shared: what a game's own step needs, on the server and in the browser alike.
+export { type Hero, Phase } from './hero/hero.ts';
+export type { Body, Input } from './movement/body.ts';
+export { platformer } from './movement/platformer.ts';
+export type { Space, Step } from './movement/space.ts';
+export { topDown } from './movement/top-down.ts';
+export { CloseCode, type Cue, type RefusalReason } from './protocol.ts';
+export type { Timing, Tuning } from './rules.ts';
+export type { Gate, Presentation, Side } from './world/gate.ts';
+export type { Point, Rect } from './world/geometry.ts';
+export { Cell } from './world/grid.ts';
+export type { Marker, Scene } from './world/scene.ts';
+export type { World } from './world/world.ts';

@@ -1,0 +1,17 @@
+import { approach } from './body.ts';
+import type { Step } from './space.ts';
+
+/** Walking in eight directions, with no gravity. */
+export const topDown: Step = (body, input, space) => {
+  const { tuning } = space.rules;
+  const { tile } = space.scene;
+  const diagonal = input.moveX !== 0 && input.moveY !== 0;
+  const speed = tuning.runSpeed * tile * (diagonal ? Math.SQRT1_2 : 1);
+  const grip = tuning.groundAcceleration * tile * space.dt;
+  if (input.moveX !== 0) body.facing = input.moveX;
+  body.vx = approach(body.vx, input.moveX * speed, grip);
+  body.vy = approach(body.vy, input.moveY * speed, grip);
+  if (space.moveX(body, body.vx * space.dt)) body.vx = 0;
+  if (space.moveY(body, body.vy * space.dt, true)) body.vy = 0;
+  body.grounded = true;
+};

@@ -1,0 +1,117 @@
+// What clients and nodes say to each other. docs/protocol.md describes it.
+import type { Rules } from './rules.ts';
+import type { Presentation } from './world/gate.ts';
+import type { Scene } from './world/scene.ts';
+
+/** Raised when a client built for the last number can no longer play. */
+export const PROTOCOL = 1;
+
+/** Why the server closed a link. */
+export const CloseCode = {
+  /** This player logged in elsewhere. Do not enter again. */
+  replaced: 4100,
+  /** The link is no longer needed. */
+  spare: 4101,
+  /** The client did not finish joining, or did not say `ready`, in time. */
+  late: 4102,
+  /** The room closed or moved to another node. */
+  roomClosed: 4103,
+  malformed: 4104,
+  flood: 4105,
+  /** The client stopped reading. */
+  backlog: 4106,
+  /** An operator removed this player. Do not enter again unasked. */
+  kicked: 4107,
+} as const;
+export type CloseCode = (typeof CloseCode)[keyof typeof CloseCode];
+
+/** Waygate's own reasons for refusing a crossing. A game's rules add theirs. */
+export type RefusalReason =
+  /** The gate's rule failed or threw, and named no reason of its own. */
+  | 'locked'
+  /** An operator closed the gate. */
+  | 'closed'
+  /** No copy of the scene had a place. */
+  | 'full'
+  /** The target's node has all the players it may take. */
+  | 'node-full'
+  /** The player is already crossing. */
+  | 'busy'
+  /** The world has no such scene, or the hero fits nowhere in it. */
+  | 'missing'
+  /** The player is not in this room. */
+  | 'absent'
+  /** The database or the target's node did not answer in time. */
+  | 'unavailable'
+  /** Saved data is newer than this server, or fails the game's schema. */
+  | 'unreadable'
+  /** The room closed during the commit. The player is in one room or the other. */
+  | 'interrupted';
+
+/** A Colyseus seat reservation, for `consumeSeatReservation`. */
+export interface Seat {
+  name: string;
+  sessionId: string;
+  roomId: string;
+  processId: string;
+  /** The node's host, port and path prefix. Without it, the address that the client already uses. */
+  publicAddress?: string;
+}
+
+export interface LinkMessage {
+  scene: string;
+  seat: Seat;
+  /** The hash of the world on the seat's node. */
+  world: string;
+  protocol: number;
+}
+
+export interface RefusedMessage {
+  /** Empty for a scripted crossing. */
+  gate: string;
+  reason: string;
+}
+
+/** What only a hero's owner is told. Sent when it changes; a visit starts with both parts empty. */
+export interface OwnMessage {
+  visit: number;
+  /** Ids of the gates that are closed to this hero. */
+  closed: string[];
+  data: Record<string, unknown>;
+}
+
+export interface ServerMessages {
+  link: LinkMessage;
+  refused: RefusedMessage;
+  own: OwnMessage;
+  /** A game's own message. Clients send theirs under the same name. */
+  game: { type: string; payload?: unknown };
+}
+
+export interface LoginResponse {
+  playerId: string;
+  token: string;
+}
+
+export interface EnterResponse extends LinkMessage {
+  playerId: string;
+  session: number;
+}
+
+export interface ErrorResponse {
+  reason: string;
+  message?: string;
+  retryMs?: number;
+}
+
+export interface SceneResponse extends Scene {
+  rules: Rules;
+  /** Identifies the game's browser module. A page built with another one has to reload. */
+  build: string;
+}
+
+/** Why a hero is leaving or arriving, and how its client should play that. */
+export interface Cue extends Presentation {
+  /** `resume` is a recovery or a move to another node, which the player should barely notice. */
+  cause: 'gate' | 'script' | 'hazard' | 'death' | 'login' | 'resume';
+}

@@ -1,0 +1,54 @@
+/** Pixels, with y growing downward. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** `x` and `y` are the top left corner. */
+export interface Rect extends Point, Size {}
+
+export function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(max, value));
+}
+
+/** A body's position is the middle of its feet; this is that point of a rectangle. */
+export function footOf(area: Rect): Point {
+  return { x: area.x + area.width / 2, y: area.y + area.height };
+}
+
+export function boxAt(foot: Point, { width, height }: Size): Rect {
+  return { x: foot.x - width / 2, y: foot.y - height, width, height };
+}
+
+/** Rectangles that only share an edge do not overlap. */
+export function overlaps(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+export function distanceTo(area: Rect, point: Point): number {
+  const dx = point.x - clamp(point.x, area.x, area.x + area.width);
+  const dy = point.y - clamp(point.y, area.y, area.y + area.height);
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+/** The share of a move by (dx, dy) after which `box` first overlaps `area`; Infinity if never. */
+export function timeOfTouch(box: Rect, dx: number, dy: number, area: Rect): number {
+  const [enterX, exitX] = overlapSpan(area.x - box.x - box.width, area.x + area.width - box.x, dx);
+  const [enterY, exitY] = overlapSpan(
+    area.y - box.y - box.height,
+    area.y + area.height - box.y,
+    dy,
+  );
+  const enter = Math.max(0, enterX, enterY);
+  return enter < Math.min(1, exitX, exitY) ? enter : Infinity;
+}
+
+function overlapSpan(near: number, far: number, move: number): [number, number] {
+  if (move === 0) return near < 0 && far > 0 ? [0, 1] : [1, 0];
+  return move > 0 ? [near / move, far / move] : [far / move, near / move];
+}

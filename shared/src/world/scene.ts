@@ -1,0 +1,51 @@
+import type { Art } from './art.ts';
+import type { Gate, GateTarget } from './gate.ts';
+import type { Rect, Size } from './geometry.ts';
+import type { Grid } from './grid.ts';
+
+/**
+ * A named spot or area. Waygate itself knows the types `start`, `respawn` and `checkpoint`; any
+ * other type spawns the game's entity of that kind.
+ */
+export interface Marker {
+  /** Unique in its scene. */
+  id: string;
+  type: string;
+  area: Rect;
+  props?: Readonly<Record<string, unknown>>;
+}
+
+/** What a variant replaces. Gates and markers are the same in all of them. */
+export type Variant = Partial<Pick<Scene, 'grid' | 'art'>>;
+
+/** One level. Plain JSON, as it is served to clients. */
+export interface Scene extends Size {
+  id: string;
+  /** Shown to players on entry. */
+  name: string;
+  /** A `cutscene` gives no control; a `menu` exists on the client only, and has no room. */
+  kind: 'gameplay' | 'cutscene' | 'menu';
+  /** Pixels per tile. The hero's size and speeds are given in tiles. */
+  tile: number;
+  grid: Grid;
+  gates: Gate[];
+  markers: Marker[];
+  art?: Art;
+  variants?: Record<string, Variant>;
+  /** Cutscenes: where the hero goes after this long, or when the player skips. */
+  next?: GateTarget & { seconds: number };
+}
+
+export function findGate(scene: Scene, id: string): Gate | undefined {
+  return scene.gates.find((gate) => gate.id === id);
+}
+
+export function findMarker(scene: Scene, id: string): Marker | undefined {
+  return scene.markers.find((marker) => marker.id === id);
+}
+
+/** The scene as it is in one of its variants. The empty name is the scene itself. */
+export function withVariant(scene: Scene, name: string): Scene {
+  const variant = scene.variants?.[name];
+  return variant ? { ...scene, ...variant } : scene;
+}
