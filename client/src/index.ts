@@ -1,0 +1,11 @@
+// waygate/client: a player's connection to the game, for browsers and Node alike.
+export { ApiError, login } from './session/api.ts';
+export type { Link } from './session/link.ts';
+export {
+  Session,
+  type SessionEvents,
+  type SessionOptions,
+  type SessionStatus,
+} from './session/session.ts';
+export type { ShownEntity, ShownHero, Snapshot } from './session/timeline.ts';
+export type { Visit } from './session/visit.ts';

@@ -1,0 +1,74 @@
+// The HTTP half of the protocol.
+import {
+  type EnterResponse,
+  type ErrorResponse,
+  type LoginResponse,
+  PROTOCOL,
+  type SceneResponse,
+} from '#shared/protocol';
+import { SESSION_LIMITS } from './limits.ts';
+
+/** The server answered, and said no. */
+export class ApiError extends Error {
+  override name = 'ApiError';
+  readonly status: number;
+  readonly reason: string;
+  readonly retryMs: number | undefined;
+
+  constructor(
+    status: number,
+    { reason = 'unavailable', message, retryMs }: Partial<ErrorResponse>,
+  ) {
+    super(message ?? `the server answered ${status} (${reason})`);
+    this.status = status;
+    this.reason = reason;
+    this.retryMs = retryMs;
+  }
+}
+
+/** Makes a new guest. Keep the token: it is the only way back to this player. */
+export function login(url: string, name: string): Promise<LoginResponse> {
+  return post(`${baseOf(url)}/api/login`, { name });
+}
+
+/** A new login, or with `session` a recovery of that one. */
+export function enter(url: string, token?: string, session?: number): Promise<EnterResponse> {
+  return post(`${baseOf(url)}/api/enter`, { session, protocol: PROTOCOL }, token);
+}
+
+// Shared by all sessions in a process, so a thousand bots fetch a scene once.
+const scenes = new Map<string, Promise<SceneResponse>>();
+
+/** `worldUrl` is a link's: the node's address with `/api/worlds/HASH`. */
+export function fetchScene(worldUrl: string, id: string): Promise<SceneResponse> {
+  const url = `${worldUrl}/scenes/${encodeURIComponent(id)}`;
+  const scene = scenes.get(url) ?? request<SceneResponse>(url);
+  // A map keeps its order of insertion, which makes the first key the least recently used.
+  scenes.delete(url);
+  scenes.set(url, scene);
+  scene.catch(() => scenes.delete(url));
+  for (const oldest of scenes.keys()) {
+    if (scenes.size <= SESSION_LIMITS.cachedScenes) break;
+    scenes.delete(oldest);
+  }
+  return scene;
+}
+
+export function baseOf(url: string): string {
+  return url.replace(/\/+$/, '');
+}
+
+function post<T>(url: string, body: object, token?: string): Promise<T> {
+  const headers: Record<string, string> = { 'content-type': 'application/json' };
+  if (token !== undefined) headers.authorization = `Bearer ${token}`;
+  return request(url, { method: 'POST', headers, body: JSON.stringify(body) });
+}
+
+async function request<T>(url: string, init?: RequestInit): Promise<T> {
+  const signal = AbortSignal.timeout(SESSION_LIMITS.requestMs);
+  const response = await fetch(url, { ...init, signal });
+  if (response.ok) return (await response.json()) as T;
+  // A proxy's error page is not JSON.
+  const body: unknown = await response.json().catch(() => null);
+  throw new ApiError(response.status, body ?? {});
+}

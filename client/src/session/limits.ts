@@ -1,0 +1,22 @@
+export const SESSION_LIMITS = {
+  /** For one HTTP request. */
+  requestMs: 10_000,
+  /** From being given a seat until the room's state has come. */
+  connectMs: 10_000,
+  /** With no link showing the hero for this long, the session recovers. */
+  silenceMs: 3000,
+  /** The first wait before trying again, which doubles up to the longest. */
+  retryMs: 200,
+  longestRetryMs: 2000,
+  /** Tries at fetching a scene before its link is given up. */
+  sceneTries: 3,
+  /** Scenes kept for links to come. */
+  cachedScenes: 64,
+  /** Frames sent at once after a pause. The server banks no more credit than this. */
+  catchUpFrames: 6,
+  /** How far behind the server other heroes are drawn: two patches, so one may be late. */
+  interpolationMs: 100,
+  /** Patches kept for interpolation. */
+  snapshots: 16,
+};
+export type SessionLimits = typeof SESSION_LIMITS;

@@ -1,0 +1,260 @@
+import { type Input, NO_INPUT } from '#shared/movement/body';
+import type { Step } from '#shared/movement/space';
+import {
+  CloseCode,
+  type LinkMessage,
+  PROTOCOL,
+  type RefusedMessage,
+  type SceneResponse,
+  type ServerMessages,
+} from '#shared/protocol';
+import { DEFAULT_RULES } from '#shared/rules';
+import { ApiError, enter } from './api.ts';
+import { Emitter } from './emitter.ts';
+import { SESSION_LIMITS, type SessionLimits } from './limits.ts';
+import { Link, type LinkHost } from './link.ts';
+import { Visit } from './visit.ts';
+
+/** The first three change among themselves. The others are final. */
+export type SessionStatus =
+  | 'connecting'
+  | 'online'
+  | 'reconnecting'
+  /** This player logged in elsewhere. */
+  | 'replaced'
+  | 'kicked'
+  /** The server does not know the token. */
+  | 'unauthorized'
+  /** This client is too old for the server: load the page again. */
+  | 'outdated'
+  | 'closed';
+
+export interface SessionOptions {
+  /** The server's address, such as `http://127.0.0.1:2567`. */
+  url: string;
+  /** From `login`, or from the game's own sign-in. A function is asked at every entry. */
+  token?: string | (() => Promise<string | undefined> | string | undefined);
+  /** Asked once a tick for the buttons that are down. */
+  input?: () => Partial<Input>;
+  /** The game's own step, for prediction. */
+  step?: Step;
+  /** Loads what drawing a link's scene needs. The link is `ready` after it; a throw closes it. */
+  prepare?: (link: Link, scene: SceneResponse) => Promise<void> | void;
+  limits?: Partial<SessionLimits>;
+}
+
+export interface SessionEvents {
+  status: SessionStatus;
+  /** The hero has appeared in a room, or in the same room again. */
+  visit: Visit;
+  link: Link;
+  unlink: Link;
+  /** A link got a patch, its scene, or became ready. */
+  change: Link;
+  refused: RefusedMessage;
+  /** One of the game's own. */
+  message: ServerMessages['game'];
+  /** Something failed. The session goes on by itself, unless its status says otherwise. */
+  error: Error;
+}
+
+const FINAL_BY_REASON: Readonly<Record<string, SessionStatus>> = {
+  replaced: 'replaced',
+  unauthorized: 'unauthorized',
+  reload: 'outdated',
+};
+const FINAL_BY_CODE: Readonly<Record<number, SessionStatus>> = {
+  [CloseCode.replaced]: 'replaced',
+  [CloseCode.kicked]: 'kicked',
+};
+const SILENCE_CHECKS = 6;
+
+/** A player's connection to the game: it enters, follows the hero from link to link, and recovers. */
+export class Session extends Emitter<SessionEvents> {
+  status: SessionStatus = 'connecting';
+  playerId: string | undefined;
+  readonly links = new Set<Link>();
+  /** The hero's present stay. During a recovery it is the last one, frozen. */
+  visit: Visit | undefined;
+  /** The stay before, whose hero may still be on its way out. */
+  previous: Visit | undefined;
+  /** How far the clock is from the last tick to the next, for `Visit.position`. */
+  progress = 0;
+  readonly #options: SessionOptions;
+  readonly #host: LinkHost;
+  readonly #watchdog: ReturnType<typeof setInterval>;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #number: number | undefined;
+  #entering = false;
+  #failures = 0;
+  #silentChecks = 0;
+  #lastUpdate: number | undefined;
+
+  constructor(options: SessionOptions) {
+    super();
+    this.#options = options;
+    const limits = { ...SESSION_LIMITS, ...options.limits };
+    this.#host = {
+      url: options.url,
+      limits,
+      prepare: (link, scene) => options.prepare?.(link, scene),
+      changed: (link) => this.#changed(link),
+      received: (_link, type, message) => this.#received(type, message),
+      closed: (link, cause) => this.#closed(link, cause),
+    };
+    // Counting checks, not time: after a stall of our own, patches may be waiting to be read.
+    this.#watchdog = setInterval(() => {
+      if (this.#entering || ++this.#silentChecks <= SILENCE_CHECKS) return;
+      if (this.status === 'online' || this.#noneConnecting()) this.#recover();
+    }, limits.silenceMs / SILENCE_CHECKS);
+    void this.#enter();
+  }
+
+  /** Call this often, with `performance.now()`: it sends and predicts one frame for every tick. */
+  update(now: number): void {
+    const tickRate = this.visit?.link.scene?.rules.tickRate ?? DEFAULT_RULES.tickRate;
+    const ticks = this.progress + ((now - (this.#lastUpdate ?? now)) * tickRate) / 1000;
+    this.#lastUpdate = now;
+    this.progress = Math.max(0, ticks % 1);
+    for (let due = Math.min(ticks, this.#host.limits.catchUpFrames); due >= 1; due--) this.#tick();
+  }
+
+  /** Sends one of the game's own messages to the hero's room. */
+  send(type: string, payload?: unknown): void {
+    this.visit?.link.send(type, payload);
+  }
+
+  close(): void {
+    this.#end('closed');
+  }
+
+  #tick(): void {
+    this.previous?.advance();
+    const { visit } = this;
+    const input = visit?.link.ready && !visit.link.closed ? visit.link.input : undefined;
+    if (!visit || !input) {
+      visit?.advance();
+      return;
+    }
+    Object.assign(input.data, NO_INPUT, this.#options.input?.());
+    input.send();
+    visit.advance(input.data);
+  }
+
+  async #enter(): Promise<void> {
+    this.#entering = true;
+    try {
+      const { url, token } = this.#options;
+      const bearer = typeof token === 'function' ? await token() : token;
+      const entry = await enter(url, bearer, this.#number);
+      if (this.#ended) return;
+      this.playerId = entry.playerId;
+      this.#number = entry.session;
+      this.#entering = false;
+      this.#silentChecks = 0;
+      this.#link(entry);
+    } catch (error) {
+      this.#failed(error instanceof Error ? error : new Error(String(error)));
+      this.#enterLater(error instanceof ApiError ? error.retryMs : undefined);
+    }
+  }
+
+  #enterLater(askedMs: number | undefined): void {
+    if (this.#ended) return;
+    const { retryMs, longestRetryMs } = this.#host.limits;
+    const backoff = Math.min(longestRetryMs, retryMs * (2 ** this.#failures++ - 1));
+    // Spread out, so that the players of a lost node do not all come back in one instant.
+    const ms = (askedMs ?? backoff) * (0.75 + Math.random() / 2);
+    this.#retry = setTimeout(() => void this.#enter(), ms);
+  }
+
+  #recover(): void {
+    this.#entering = true;
+    this.#closeLinks();
+    if (this.status === 'online') this.#setStatus('reconnecting');
+    this.#enterLater(undefined);
+  }
+
+  #link(message: LinkMessage): void {
+    if (message.protocol !== PROTOCOL) {
+      this.#end('outdated');
+      return;
+    }
+    const link = new Link(this.#host, message);
+    this.links.add(link);
+    this.emit('link', link);
+  }
+
+  #changed(link: Link): void {
+    const hero = this.playerId === undefined ? undefined : link.state?.heroes.get(this.playerId);
+    const { visit } = this;
+    // A crash rolls visits back, so after a recovery any hero is the live one.
+    if (hero && (!visit || this.status !== 'online' || hero.visit > visit.number)) {
+      this.previous = visit;
+      this.visit = new Visit(link, hero, this.#options.step, visit);
+      this.#setStatus('online');
+      this.emit('visit', this.visit);
+    } else if (hero && visit?.link === link && hero.visit === visit.number) {
+      visit.reconcile(hero);
+    }
+    if (hero && this.visit?.link === link) {
+      this.#silentChecks = 0;
+      if (hero.ready) this.#failures = 0;
+    }
+    this.emit('change', link);
+  }
+
+  #received<K extends keyof ServerMessages>(type: K, message: ServerMessages[K]): void {
+    if (type === 'link') this.#link(message as LinkMessage);
+    else if (type === 'refused') this.emit('refused', message as RefusedMessage);
+    else if (type === 'game') this.emit('message', message as ServerMessages['game']);
+  }
+
+  #closed(link: Link, cause: number | Error): void {
+    this.links.delete(link);
+    this.emit('unlink', link);
+    if (typeof cause !== 'number') this.#failed(cause);
+    else if (FINAL_BY_CODE[cause]) this.#end(FINAL_BY_CODE[cause]);
+    if (this.#ended || this.#entering) return;
+    // With the hero's own link gone, a spare can only show it if it was already on its way there.
+    const lost = link === this.visit?.link && cause !== CloseCode.spare && this.#noneConnecting();
+    if (lost || this.links.size === 0) this.#recover();
+  }
+
+  #failed(error: Error): void {
+    if (this.#ended) return;
+    this.emit('error', error);
+    const final = error instanceof ApiError ? FINAL_BY_REASON[error.reason] : undefined;
+    if (final) this.#end(final);
+  }
+
+  #noneConnecting(): boolean {
+    return [...this.links].every((link) => link.state);
+  }
+
+  get #ended(): boolean {
+    return !['connecting', 'online', 'reconnecting'].includes(this.status);
+  }
+
+  #end(status: SessionStatus): void {
+    if (this.#ended) return;
+    clearInterval(this.#watchdog);
+    clearTimeout(this.#retry);
+    this.#closeLinks();
+    this.#setStatus(status);
+  }
+
+  #closeLinks(): void {
+    for (const link of this.links) {
+      link.close();
+      this.links.delete(link);
+      this.emit('unlink', link);
+    }
+  }
+
+  #setStatus(status: SessionStatus): void {
+    if (status === this.status) return;
+    this.status = status;
+    this.emit('status', status);
+  }
+}

@@ -1,0 +1,126 @@
+import { type Hero, Phase } from '#shared/hero/hero';
+import { stepHero, type Surroundings } from '#shared/hero/step';
+import type { Input } from '#shared/movement/body';
+import type { Step } from '#shared/movement/space';
+import type { Cue } from '#shared/protocol';
+import type { HeroState } from '#shared/state';
+import { presentationOf } from '#shared/world/gate';
+import type { Point } from '#shared/world/geometry';
+import { findGate } from '#shared/world/scene';
+import type { Link } from './link.ts';
+import { readHero } from './timeline.ts';
+
+/** The share of a correction that is still shown a tick later. */
+const CORRECTION_KEPT = 0.7;
+/** A correction of more tiles than this is shown at once. */
+const LARGEST_SMOOTHED = 3;
+
+/** The player's own hero during one stay in one room, predicted ahead of the server. */
+export class Visit {
+  readonly link: Link;
+  readonly number: number;
+  /** Why and how the hero came here. */
+  readonly arrival: Cue;
+  /** The server's hero, with the frames that it has yet to take played on top. */
+  hero: Hero;
+  /** The server's hero, as of the last patch. */
+  confirmed: Hero;
+  readonly #step: Step | undefined;
+  /** The first frame sent in this visit, and how many were under way at the end of the last. */
+  readonly #firstFrame: number;
+  readonly #lead: number;
+  #cue: string;
+  #before: Point;
+  readonly #error = { x: 0, y: 0 };
+
+  constructor(link: Link, state: HeroState, step: Step | undefined, previous: Visit | undefined) {
+    this.link = link;
+    this.number = state.visit;
+    this.#cue = state.cue;
+    this.arrival = JSON.parse(state.cue) as Cue;
+    this.#step = step;
+    this.#firstFrame = (link.input?.sentCount ?? 0) + 1;
+    this.#lead = previous?.link.input?.pendingCount ?? 0;
+    this.confirmed = readHero(state);
+    this.hero = this.#replay(state);
+    this.#before = { x: this.hero.x, y: this.hero.y };
+  }
+
+  /** Why and how the hero is leaving, from the moment that is predicted. */
+  get departure(): Cue | undefined {
+    if (this.hero.phase !== Phase.leaving) return undefined;
+    if (this.confirmed.phase === Phase.leaving) return JSON.parse(this.#cue) as Cue;
+    const gate = this.link.scene && findGate(this.link.scene, this.hero.gate);
+    return gate ? { cause: 'gate', ...presentationOf(gate) } : { cause: 'hazard' };
+  }
+
+  /** Ids of the gates that are closed to this hero. */
+  get closed(): readonly string[] {
+    return this.link.own?.visit === this.number ? this.link.own.closed : [];
+  }
+
+  /** The player's data that its owner may see. */
+  get data(): Readonly<Record<string, unknown>> {
+    return this.link.own?.visit === this.number ? this.link.own.data : {};
+  }
+
+  /** Where to draw the hero, `progress` of the way from the last tick to the next. */
+  position(progress: number): Point {
+    const kept = 1 - (1 - CORRECTION_KEPT) * progress;
+    const { x, y } = this.#before;
+    return {
+      x: x + (this.hero.x - x) * progress + this.#error.x * kept,
+      y: y + (this.hero.y - y) * progress + this.#error.y * kept,
+    };
+  }
+
+  /** Plays one tick. With no frame, it only lets a hero who has left finish its exit. */
+  advance(frame?: Input): void {
+    this.#before = { x: this.hero.x, y: this.hero.y };
+    this.#error.x *= CORRECTION_KEPT;
+    this.#error.y *= CORRECTION_KEPT;
+    const surroundings = this.#surroundings();
+    if (surroundings && (frame || this.hero.phase === Phase.leaving)) {
+      stepHero(this.hero, frame, surroundings);
+    }
+  }
+
+  reconcile(state: HeroState): void {
+    this.confirmed = readHero(state);
+    this.#cue = state.cue;
+    const hero = this.#replay(state);
+    const dx = this.hero.x - hero.x;
+    const dy = this.hero.y - hero.y;
+    this.hero = hero;
+    this.#before = { x: this.#before.x - dx, y: this.#before.y - dy };
+    const smooth = Math.hypot(dx, dy) <= LARGEST_SMOOTHED * (this.link.scene?.tile ?? 0);
+    this.#error.x = smooth ? this.#error.x + dx : 0;
+    this.#error.y = smooth ? this.#error.y + dy : 0;
+  }
+
+  #replay(state: HeroState): Hero {
+    const hero = readHero(state);
+    const surroundings = this.#surroundings();
+    const { input } = this.link;
+    if (!surroundings || !input) return hero;
+    // A new link has no frames under way yet. Without these the countdown would step back.
+    const missing = input.lastProcessed < this.#firstFrame ? this.#lead - input.pendingCount : 0;
+    for (let i = 0; i < missing && hero.phase === Phase.waiting; i++) {
+      stepHero(hero, undefined, surroundings);
+    }
+    const oldest = Math.max(input.lastProcessed, input.sentCount - input.replayBufferSize + 1);
+    for (let seq = oldest + 1; seq <= input.sentCount; seq++) {
+      stepHero(hero, input.at(seq), surroundings);
+    }
+    return hero;
+  }
+
+  /** None while the scene is loading, or if the game has a step that this client was not given. */
+  #surroundings(): Surroundings | undefined {
+    const rules = this.link.scene?.rules;
+    const scene = this.link.shownScene;
+    if (!scene || !rules || (rules.ownStep && !this.#step)) return undefined;
+    const step = rules.ownStep ? this.#step : undefined;
+    return { scene, rules, closed: new Set(this.closed), step };
+  }
+}
