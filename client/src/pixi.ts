@@ -1,0 +1,7 @@
+// waygate/pixi: scene transitions and particles for any Pixi app, with or without a server.
+export { Director, type DirectorOptions } from './director/director.ts';
+export type { DirectorScene } from './director/scene.ts';
+export type { Transition, TransitionOptions } from './director/transition.ts';
+export type { Effect } from './effects/effect.ts';
+export type { Corner, Frame, Pose, Role } from './effects/frame.ts';
+export { effectForSide, effectIds, registerEffect, reverseOf } from './effects/registry.ts';
