@@ -5,3 +5,6 @@ export type { Transition, TransitionOptions } from './director/transition.ts';
 export type { Effect } from './effects/effect.ts';
 export type { Corner, Frame, Pose, Role } from './effects/frame.ts';
 export { effectForSide, effectIds, registerEffect, reverseOf } from './effects/registry.ts';
+export { ParticlePool, type ParticlePoolOptions } from './particles/pool.ts';
+export { type ParticlePreset, parseParticlePreset } from './particles/preset.ts';
+export { PARTICLE_PRESETS } from './particles/presets.ts';

@@ -1,0 +1,83 @@
+import { CanvasSource, Color, Particle, ParticleContainer, Texture } from 'pixi.js';
+import { blankImage, IMAGE_SIZE, paintImage } from './images.ts';
+import type { ParticlePreset } from './preset.ts';
+import type { Speck } from './swarm.ts';
+
+/** Particles grow in over this share of their life if they stream, so that none pops up. */
+const FADE_IN = 0.15;
+
+const palettes = new WeakMap<readonly string[], number[]>();
+
+function paletteOf({ colors }: ParticlePreset): number[] {
+  let palette = palettes.get(colors);
+  if (!palette) {
+    palette = colors.map(toBgr);
+    palettes.set(colors, palette);
+  }
+  return palette;
+}
+
+function toBgr(color: string): number {
+  return Color.shared.setValue(color).toBgrNumber();
+}
+
+export function blankSprite(): Particle {
+  return new Particle({ texture: Texture.WHITE, anchorX: 0.5, anchorY: 0.5 });
+}
+
+/** All the particles that share an image and a blend mode, which is one draw call. */
+export class Layer {
+  readonly view: ParticleContainer;
+  /** Settles once the image is decoded. */
+  readonly loaded: Promise<void>;
+  readonly #image: string;
+  readonly #texture: Texture;
+  #count = 0;
+
+  constructor({ image, blend }: ParticlePreset) {
+    const canvas = blankImage();
+    const source = new CanvasSource({ resource: canvas, autoGenerateMipmaps: true });
+    this.#image = image;
+    this.#texture = new Texture({ source });
+    this.view = new ParticleContainer({
+      texture: this.#texture,
+      blendMode: blend,
+      dynamicProperties: { vertex: true, position: true, rotation: true, uvs: true, color: true },
+    });
+    this.loaded = paintImage(canvas, image).then(() => {
+      if (!source.destroyed) source.update();
+    });
+  }
+
+  suits({ image, blend }: ParticlePreset): boolean {
+    return image === this.#image && blend === this.view.blendMode;
+  }
+
+  /** Makes `sprite` show `speck` in this frame. */
+  add(speck: Speck, sprite: Particle, scale: number): void {
+    const { preset } = speck;
+    const aged = speck.shell ? 0 : speck.age / speck.life;
+    const size = preset.startSize + (preset.endSize - preset.startSize) * aged;
+    const shown = preset.rate > 0 && !speck.shell ? Math.min(1, aged / FADE_IN) : 1;
+    const alpha = shown * (preset.startAlpha + (preset.endAlpha - preset.startAlpha) * aged);
+    const palette = paletteOf(preset);
+    sprite.texture = this.#texture;
+    sprite.x = speck.x;
+    sprite.y = speck.y;
+    sprite.rotation = speck.rotation;
+    sprite.scaleX = sprite.scaleY = (size * speck.size * scale) / IMAGE_SIZE;
+    sprite.color = (palette[Math.floor(speck.shade * palette.length)] ?? 0) | ((alpha * 255) << 24);
+    this.view.particleChildren[this.#count++] = sprite;
+  }
+
+  /** Ends a frame: only what was added since the last call is drawn. */
+  flush(): void {
+    this.view.particleChildren.length = this.#count;
+    this.#count = 0;
+  }
+
+  destroy(): void {
+    this.view.destroy();
+    this.#texture.destroy(true);
+  }
+}

@@ -1,0 +1,158 @@
+import { InputError } from '#shared/errors';
+import type { Point, Size } from '#shared/world/geometry';
+import { DEFAULTS, type ParticlePreset } from './preset.ts';
+import { traceOutline } from './shapes.ts';
+
+export const CAPACITY_MAX = 16_000;
+/** After a pause, a stream does not make up for more than this. */
+const STREAM_SECONDS_MAX = 0.1;
+const SHELL_SECONDS = 0.8;
+const RADIANS = Math.PI / 180;
+
+/** A point, or a rectangle anywhere in which particles start. */
+export type Origin = Point & Partial<Size>;
+
+/** One particle's motion. All are made with the pool and used again and again. */
+export class Speck {
+  preset: ParticlePreset = DEFAULTS;
+  /** A firework on its way up, which bursts at the end of its life. */
+  shell = false;
+  x = 0;
+  y = 0;
+  vx = 0;
+  vy = 0;
+  rotation = 0;
+  spin = 0;
+  age = 0;
+  life = 0;
+  /** Its size as a share of the preset's. */
+  size = 1;
+  /** Which of the preset's colours it has, from 0 up to 1. */
+  shade = 0;
+}
+
+/** The pool and its motion, with no drawing. */
+export class Swarm {
+  /** The first `used` are in use, and the rest are free. */
+  readonly specks: Speck[];
+  used = 0;
+  dropped = 0;
+  /** Multiplies every length. */
+  scale = 1;
+  readonly #random: () => number;
+  readonly #outline: Point = { x: 0, y: 0 };
+  readonly #burstAt: Point = { x: 0, y: 0 };
+
+  constructor(capacity: number, random: () => number) {
+    if (!Number.isInteger(capacity) || capacity < 1 || capacity > CAPACITY_MAX) {
+      throw new InputError(`A pool holds 1 to ${CAPACITY_MAX} particles, not ${capacity}.`);
+    }
+    this.specks = Array.from({ length: capacity }, () => new Speck());
+    this.#random = random;
+  }
+
+  burst(preset: ParticlePreset, origin: Origin, angle: number): void {
+    if (preset.launch === 0) {
+      this.#scatter(preset, origin, angle);
+      return;
+    }
+    const shell = this.#take(preset, origin);
+    if (!shell) return;
+    shell.shell = true;
+    shell.life = SHELL_SECONDS;
+    shell.size = 1;
+    shell.vx = 0;
+    shell.vy = (-2 * preset.launch * this.scale) / SHELL_SECONDS;
+  }
+
+  stream(preset: ParticlePreset, origin: Origin, seconds: number, angle: number): void {
+    // Rounding by chance gives the right rate with no state kept for each stream.
+    const due = Math.floor(preset.rate * Math.min(seconds, STREAM_SECONDS_MAX) + this.#random());
+    for (let n = 0; n < due; n++) this.#emit(preset, origin, angle, this.#random());
+  }
+
+  step(seconds: number): void {
+    // Backward, so that a speck moved into a freed place, or born now, is not stepped twice.
+    for (let index = this.used - 1; index >= 0; index--) {
+      const speck = this.specks[index];
+      if (!speck) continue;
+      const late = speck.age + seconds - speck.life;
+      this.#move(speck, late > 0 ? seconds - late : seconds);
+      if (late < 0) continue;
+      this.#free(index, speck);
+      if (speck.shell && late < speck.preset.life) {
+        this.#burstAt.x = speck.x;
+        this.#burstAt.y = speck.y;
+        this.#scatter(speck.preset, this.#burstAt, speck.preset.angle);
+      }
+    }
+  }
+
+  #move(speck: Speck, seconds: number): void {
+    const { preset, vx, vy } = speck;
+    if (speck.shell) {
+      // It slows evenly, to stand still at the height of its launch.
+      speck.vy += ((2 * preset.launch * this.scale) / SHELL_SECONDS ** 2) * seconds;
+    } else {
+      const kept = Math.exp(-preset.drag * seconds);
+      speck.vx = vx * kept;
+      speck.vy = vy * kept + preset.gravity * this.scale * seconds;
+    }
+    speck.x += ((vx + speck.vx) / 2) * seconds;
+    speck.y += ((vy + speck.vy) / 2) * seconds;
+    speck.rotation += speck.spin * seconds;
+    speck.age += seconds;
+  }
+
+  #scatter(preset: ParticlePreset, origin: Origin, angle: number): void {
+    for (let n = 0; n < preset.count; n++) this.#emit(preset, origin, angle, n / preset.count);
+  }
+
+  #emit(preset: ParticlePreset, origin: Origin, angle: number, along: number): void {
+    const speck = this.#take(preset, origin);
+    if (!speck) return;
+    const speed = preset.speed * this.scale;
+    if (preset.shape === 'cone') {
+      const heading = (angle + (this.#random() - 0.5) * preset.spread) * RADIANS;
+      const share = this.#vary(preset);
+      speck.vx = Math.cos(heading) * speed * share;
+      speck.vy = Math.sin(heading) * speed * share;
+    } else {
+      traceOutline(preset.shape, along, this.#outline);
+      const { x, y } = this.#outline;
+      const lean = (angle + 90) * RADIANS;
+      speck.vx = (x * Math.cos(lean) - y * Math.sin(lean)) * speed;
+      speck.vy = (x * Math.sin(lean) + y * Math.cos(lean)) * speed;
+    }
+  }
+
+  #take(preset: ParticlePreset, origin: Origin): Speck | undefined {
+    const speck = this.specks[this.used];
+    if (!speck) {
+      this.dropped++;
+      return undefined;
+    }
+    this.used++;
+    speck.preset = preset;
+    speck.shell = false;
+    speck.x = origin.x + this.#random() * (origin.width ?? 0);
+    speck.y = origin.y + this.#random() * (origin.height ?? 0);
+    speck.rotation = 0;
+    speck.spin = (2 * this.#random() - 1) * preset.spin * RADIANS;
+    speck.age = 0;
+    speck.life = preset.life * this.#vary(preset);
+    speck.size = this.#vary(preset);
+    speck.shade = this.#random();
+    return speck;
+  }
+
+  #free(index: number, speck: Speck): void {
+    this.used--;
+    this.specks[index] = this.specks[this.used] ?? speck;
+    this.specks[this.used] = speck;
+  }
+
+  #vary({ variety }: ParticlePreset): number {
+    return 1 - variety * this.#random();
+  }
+}
