@@ -1,0 +1,63 @@
+// Everything that is named must exist, and only once.
+import { footOf, type Rect } from '#shared/world/geometry';
+import { findGate, findMarker, type Scene } from '#shared/world/scene';
+import type { World } from '#shared/world/world';
+import { type Problem, problem } from '../problem.ts';
+import { didYouMean } from '../suggest.ts';
+import { linksOf } from './links.ts';
+
+/** Each one compares a name with every scene's. */
+const MAX_SUGGESTIONS = 200;
+
+export function* checkNames(world: World): Generator<Problem> {
+  let suggestions = 0;
+  for (const scene of world.scenes.values()) {
+    yield* duplicates(scene, 'gates', scene.gates);
+    yield* duplicates(scene, 'markers', scene.markers);
+    yield* missingParts(scene, world);
+    for (const { gate, to } of linksOf(scene)) {
+      const place = { scene: scene.id, at: gate && footOf(gate.area) };
+      const subject = gate ? `gate "${gate.id}"` : 'the cutscene';
+      const target = world.scenes.get(to.scene);
+      if (!target) {
+        const hint =
+          suggestions++ < MAX_SUGGESTIONS ? didYouMean(to.scene, world.scenes.keys()) : '';
+        const message = `${subject} leads to the scene "${to.scene}", which does not exist${hint}`;
+        yield problem('missing-scene', place, message);
+      } else if (!findGate(target, to.gate)) {
+        const names = [...target.gates, ...target.markers].map(({ id }) => id);
+        const message = `${subject} leads to "${to.gate}", which is no entry of "${to.scene}"`;
+        const others = names.filter((name) => name !== to.gate);
+        yield problem('missing-entry', place, message + didYouMean(to.gate, others));
+      }
+    }
+  }
+}
+
+function* duplicates(scene: Scene, what: string, items: { id: string; area: Rect }[]) {
+  const seen = new Set<string>();
+  for (const { id, area } of items) {
+    const place = { scene: scene.id, at: footOf(area) };
+    if (seen.has(id)) yield problem('duplicate-id', place, `two ${what} have the id "${id}"`);
+    seen.add(id);
+  }
+}
+
+function* missingParts(scene: Scene, world: World): Generator<Problem> {
+  for (const { id, respawn, area } of scene.gates) {
+    if (typeof respawn !== 'string' || findMarker(scene, respawn)) continue;
+    const hint = didYouMean(
+      respawn,
+      scene.markers.map((marker) => marker.id),
+    );
+    const message = `gate "${id}" respawns at "${respawn}", which is no marker of this scene${hint}`;
+    yield problem('missing-marker', { scene: scene.id, at: footOf(area) }, message);
+  }
+  const frames = [scene, ...Object.values(scene.variants ?? {})].flatMap(
+    ({ art }) => art?.frames ?? [],
+  );
+  for (const image of new Set(frames.map((frame) => frame.image))) {
+    if (world.images.has(image)) continue;
+    yield problem('missing-image', { scene: scene.id }, `the image "${image}" is not in the world`);
+  }
+}

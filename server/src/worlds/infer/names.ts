@@ -1,0 +1,89 @@
+// The conventions by which real projects name things. Letter case and separators never matter.
+import type { Props } from '../level.ts';
+
+export type Terrain = 'solid' | 'oneWay' | 'ladder' | 'water' | 'hazard' | 'empty';
+
+/** In order of precedence: a `water_wall` is water, and a `bg_wall` is nothing. */
+const TERRAIN_WORDS: readonly [Terrain, RegExp][] = [
+  ['empty', /^(deco|decor|decoration|decorative|bg|background|backdrop|shadow|empty|air|none)$/],
+  ['hazard', /^(hazard|spike|acid|lava|mine|thorn|deadly|death|kill|killzone|danger)$/],
+  ['ladder', /^(ladder|climb|climbable|rope|vine)$/],
+  ['water', /^(water|swim|swimmable|liquid)$/],
+  ['oneWay', /^(oneway|platform|onewayplatform|semisolid|jumpthrough|jumpthru|passthrough)$/],
+  ['solid', /^(solid|wall|collision|collider|collide|collidable|obstacle|blocked|impassable)$/],
+];
+const FILLER = /^(|is|layer|area|zone|tile|object|grid|int|map|static|up|down|left|right|line)$/;
+const DOOR =
+  /^(door|doorway|gate|exit|warp|portal|teleport|teleporter|transition|stair|passage|entrance|goal|nextlevel)$/;
+const TOUCHED = /^(exit|warp|portal|transition|goal|nextlevel)$/;
+const WIRING = /^(switch|button|lever|key|plate|trigger|lock)$/;
+const START =
+  /^(player|hero|start|spawn|(player|hero)(start|spawn|spawner)|spawnplayer)(point|pos|position)?1?$/;
+
+/** `One_Way`, `one-way` and `oneWay` have the same key. */
+export function keyOf(name: string): string {
+  return name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '');
+}
+
+/** Lower-case words in the singular: `SolidColliders2` is `solid`, `collider`. */
+function wordsOf(name: string): string[] {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .replace(/(one|semi|jump|pass|next)[\s_-](way|solid|through|thru|level)/g, '$1$2')
+    .replace(/(solid|wall|collision|water|ladder)(s?)(layer|collider|tile)/g, '$1 $3')
+    .split(/\P{L}+/u)
+    .map((word) => (word.length > 3 ? word.replace(/(?<!s)s$/, '') : word));
+}
+
+/** What any word of the name says: `dark_wall` is solid. */
+export function terrainIn(name: string): Terrain | undefined {
+  const words = wordsOf(name);
+  return TERRAIN_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+/** What the whole name says: `Spikes` is a hazard, but `WallText` is no wall. */
+export function terrainNamed(name: string): Terrain | undefined {
+  const known = (word: string) =>
+    FILLER.test(word) || TERRAIN_WORDS.some(([, pattern]) => pattern.test(word));
+  return wordsOf(name).every(known) ? terrainIn(name) : undefined;
+}
+
+/** The first of these in order of precedence. */
+export function strongest(found: (Terrain | undefined)[]): Terrain | undefined {
+  return TERRAIN_WORDS.find(([terrain]) => found.includes(terrain))?.[0];
+}
+
+const says = (pattern: RegExp) => (name: string) =>
+  wordsOf(name).some((word) => pattern.test(word));
+
+/** A word that only a layer made for collision has; `Walls` may be mere pictures of walls. */
+export const saysCollision = says(/^(collision|collider|collide|collidable|solid|blocked)$/);
+export const saysGround = says(/^(ground|terrain|foreground|floor|land|platform)$/);
+/** Seen from above, these are walked on. */
+export const saysFloor = says(/^(floor|ground|grass|path|road|sand|walkable)$/);
+export const saysWiring = says(WIRING);
+export const saysTouched = says(TOUCHED);
+export const saysDoor = (name: string) =>
+  says(DOOR)(name) && !says(/^(switch|button|lever|key)$/)(name);
+export const saysStart = (name: string) => START.test(keyOf(name));
+
+/** The value of the first of these fields that is set. `keys` are as `keyOf` makes them. */
+export function field(props: Props, ...keys: string[]): unknown {
+  const entries = Object.entries(props).filter(([, value]) => value !== null && value !== '');
+  for (const key of keys) {
+    const entry = entries.find(([name]) => keyOf(name) === key);
+    if (entry) return entry[1];
+  }
+  return undefined;
+}
+
+/** A property that was typed as text counts too. */
+export function truthOf(value: unknown): boolean | undefined {
+  const text = typeof value === 'string' ? value.trim().toLowerCase() : value;
+  if (text === true || text === 'true' || text === 1 || text === '1') return true;
+  return text === false || text === 'false' || text === 0 || text === '0' ? false : undefined;
+}

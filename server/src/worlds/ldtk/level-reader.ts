@@ -1,0 +1,248 @@
+import { InputError } from '#shared/errors';
+import type { Layer } from '#shared/world/art';
+import type { Rect } from '#shared/world/geometry';
+import {
+  addCell,
+  type Level,
+  type LevelLayer,
+  type LevelObject,
+  type Material,
+  type Props,
+  Reference,
+} from '../level.ts';
+import { LIMITS, within } from '../limits.ts';
+import { Canvas } from '../read/canvas.ts';
+import type { Context } from '../read/context.ts';
+import type { Image } from '../read/images.ts';
+import { isRecord } from '../read/json.ts';
+import type { LdtkEntity, LdtkLayer, LdtkLevel, LdtkProject } from './schema.ts';
+
+type Definitions = LdtkProject['defs'];
+
+const KINDS = {
+  IntGrid: 'values',
+  Tiles: 'tiles',
+  AutoLayer: 'generated',
+  Entities: 'objects',
+} as const;
+const UNTAGGED: Material = { names: [], props: {} };
+
+/** Reads levels against the definitions of their project. */
+export class LevelReader {
+  readonly #project: string;
+  readonly #gridSize: number;
+  readonly #context: Context;
+  readonly #layers: Map<number | undefined, Definitions['layers'][number]>;
+  readonly #tilesets: Map<number | null | undefined, Definitions['tilesets'][number]>;
+  readonly #renderModes: Map<number | undefined, string | undefined>;
+  /** By tileset and tile. */
+  readonly #tagged = new Map<string, Material>();
+
+  constructor(project: string, { defs, defaultGridSize }: LdtkProject, context: Context) {
+    this.#project = project;
+    this.#gridSize = defaultGridSize;
+    this.#context = context;
+    this.#layers = new Map(defs.layers.map((layer) => [layer.uid, layer]));
+    this.#tilesets = new Map(defs.tilesets.map((tileset) => [tileset.uid, tileset]));
+    this.#renderModes = new Map(defs.entities.map((entity) => [entity.uid, entity.tileRenderMode]));
+    for (const { uid, enumTags } of defs.tilesets) {
+      for (const { enumValueId, tileIds } of enumTags) {
+        for (const id of tileIds) {
+          const props = { ...this.#tagged.get(`${uid} ${id}`)?.props, [enumValueId]: true };
+          this.#tagged.set(`${uid} ${id}`, { names: [], props });
+        }
+      }
+    }
+  }
+
+  read(file: string, source: LdtkLevel, id: string): Level {
+    // LDtk lists the top layer first.
+    const layers = (source.layerInstances ?? []).toReversed();
+    const side = this.#tileSize(layers);
+    const level: Level = {
+      id,
+      file,
+      aliases: [source.identifier, source.iid ?? id],
+      width: source.pxWid,
+      height: source.pxHei,
+      origin: { x: 0, y: 0 },
+      cell: { width: side, height: side },
+      props: propsOf(source.fieldInstances),
+      layers: [],
+      objects: [],
+      canvas: new Canvas(this.#context.budget),
+    };
+    this.#background(source, level.canvas);
+    for (const layer of layers) this.#layer(layer, level);
+    return level;
+  }
+
+  /** The project's default, unless that was left as it came and no layer of cells uses it. */
+  #tileSize(layers: LdtkLayer[]): number {
+    const sizes = layers.filter((layer) => layer.__type !== 'Entities').map((l) => l.__gridSize);
+    if (sizes.length === 0 || sizes.includes(this.#gridSize)) return this.#gridSize;
+    return layers.find((layer) => layer.__type === 'IntGrid')?.__gridSize ?? sizes[0] ?? 1;
+  }
+
+  #background({ __bgColor, bgRelPath, __bgPos }: LdtkLevel, canvas: Canvas): void {
+    canvas.background = /^#[\da-f]{6}$/i.exec(__bgColor ?? '')?.[0].toLowerCase();
+    const image = bgRelPath && __bgPos && this.#context.images.get(this.#project, bgRelPath);
+    if (!image) return;
+    const [x, y, width, height] = __bgPos.cropRect;
+    canvas.sprite(canvas.layer({ name: 'background', opacity: 1 }), {
+      frame: canvas.frame(image, { x, y, width, height }),
+      x: __bgPos.topLeftPx[0],
+      y: __bgPos.topLeftPx[1],
+      width: width * __bgPos.scale[0],
+      height: height * __bgPos.scale[1],
+    });
+  }
+
+  #layer(source: LdtkLayer, level: Level): void {
+    const { __identifier: name, __gridSize: size } = source;
+    const layer: LevelLayer = {
+      name,
+      groups: [],
+      kind: KINDS[source.__type],
+      props: {},
+      cell: { width: size, height: size },
+      patches: new Map(),
+    };
+    level.layers.push(layer);
+    const { parallaxFactorX = 0, parallaxFactorY = 0 } = this.#layers.get(source.layerDefUid) ?? {};
+    const parallax = { x: 1 - parallaxFactorX, y: 1 - parallaxFactorY };
+    const art =
+      !this.#context.settings.lists('hide', [name]) && source.visible
+        ? level.canvas.layer({
+            name,
+            opacity: source.__opacity,
+            ...((parallax.x !== 1 || parallax.y !== 1) && { parallax }),
+          })
+        : undefined;
+    if (layer.kind === 'values') this.#values(source, layer, level);
+    this.#tiles(source, layer, level.canvas, art);
+    this.#context.budget.spend('objects', source.entityInstances.length);
+    for (const entity of source.entityInstances) {
+      const object = objectOf(entity, source, layer, level);
+      if (art) object.draw = () => this.#drawEntity(entity, object.area, level.canvas, art);
+      level.objects.push(object);
+    }
+  }
+
+  #values(source: LdtkLayer, layer: LevelLayer, level: Level): void {
+    const { __cWid: cols, __cHei: rows, __gridSize: size, intGridCsv: values } = source;
+    within(cols * rows, LIMITS.layerCells, 'cells in a layer');
+    this.#context.budget.spend('layer cells', cols * rows);
+    const where = `the layer "${layer.name}" of "${level.id}"`;
+    if (!values) throw new InputError(`${where} has no intGridCsv: save it with LDtk 0.8 or later`);
+    if (values.length !== cols * rows) {
+      throw new InputError(`${where} has ${values.length} cells, not ${cols} by ${rows}`);
+    }
+    const materials = new Map<number, Material>();
+    const define = (value: number, ...names: (string | null | undefined)[]) => {
+      const material = { names: [...names.flatMap((name) => name || []), `${value}`], props: {} };
+      materials.set(value, material);
+      layer.patches.set(material, []);
+      return material;
+    };
+    const definition = this.#layers.get(source.layerDefUid);
+    definition?.intGridValues.forEach(({ value, identifier, groupUid }, index) => {
+      const group = definition.intGridValuesGroups.find(({ uid }) => uid === groupUid);
+      define(value ?? index + 1, identifier, group?.identifier);
+    });
+    values.forEach((value, index) => {
+      if (value === 0) return;
+      const x = (index % cols) * size + source.__pxTotalOffsetX;
+      const y = Math.floor(index / cols) * size + source.__pxTotalOffsetY;
+      addCell(layer, materials.get(value) ?? define(value), { x, y, width: size, height: size });
+    });
+  }
+
+  #tiles(source: LdtkLayer, layer: LevelLayer, canvas: Canvas, art: Layer | undefined): void {
+    const tiles = [...source.autoLayerTiles, ...source.gridTiles];
+    const tileset = this.#tilesets.get(source.__tilesetDefUid);
+    if (!tileset || tiles.length === 0) return;
+    const image = art && this.#image(tileset.uid);
+    const size = tileset.tileGridSize;
+    for (const { px, src, f, a, t } of tiles) {
+      const x = px[0] + source.__pxTotalOffsetX;
+      const y = px[1] + source.__pxTotalOffsetY;
+      // In a layer of values the values decide: its tiles also spill into the cells around them.
+      const material =
+        layer.kind !== 'values' && (this.#tagged.get(`${tileset.uid} ${t}`) ?? UNTAGGED);
+      if (material) addCell(layer, material, { x, y, ...layer.cell });
+      if (!image) continue;
+      const frame = canvas.frame(image, { x: src[0], y: src[1], width: size, height: size });
+      canvas.tile(art, x, y, frame, f & 3, a);
+    }
+  }
+
+  #drawEntity(
+    { __tile: tile, defUid, __pivot }: LdtkEntity,
+    area: Rect,
+    canvas: Canvas,
+    art: Layer,
+  ) {
+    const image = tile && tile.w >= 1 && tile.h >= 1 && this.#image(tile.tilesetUid);
+    if (!image) return;
+    const part = (width: number, height: number) =>
+      canvas.frame(image, { x: tile.x, y: tile.y, width, height });
+    const mode = this.#renderModes.get(defUid);
+    if (mode === 'Repeat') {
+      for (let y = 0; y < area.height; y += tile.h) {
+        for (let x = 0; x < area.width; x += tile.w) {
+          const frame = part(Math.min(tile.w, area.width - x), Math.min(tile.h, area.height - y));
+          canvas.tile(art, area.x + x, area.y + y, frame);
+        }
+      }
+      return;
+    }
+    const scale = mode?.startsWith('Full')
+      ? 1
+      : Math.min(area.width / tile.w, area.height / tile.h);
+    const stretched = mode === 'Stretch' || mode === 'NineSlice' || mode === 'Cover';
+    const { width, height } = stretched ? area : { width: tile.w * scale, height: tile.h * scale };
+    const x = area.x + (area.width - width) * __pivot[0];
+    const y = area.y + (area.height - height) * __pivot[1];
+    canvas.sprite(art, { frame: part(tile.w, tile.h), x, y, width, height });
+  }
+
+  /** LDtk's built-in icons have no file. */
+  #image(tileset: number): Image | undefined {
+    const path = this.#tilesets.get(tileset)?.relPath;
+    return path ? this.#context.images.get(this.#project, path) : undefined;
+  }
+}
+
+function objectOf(
+  entity: LdtkEntity,
+  source: LdtkLayer,
+  home: LevelLayer,
+  level: Level,
+): LevelObject {
+  const { px, __pivot: pivot, width = source.__gridSize, height = source.__gridSize } = entity;
+  const x = px[0] - pivot[0] * width + source.__pxTotalOffsetX;
+  const y = px[1] - pivot[1] * height + source.__pxTotalOffsetY;
+  const area = { x, y, width, height };
+  return {
+    key: entity.iid ?? `${level.id} ${level.objects.length}`,
+    name: '',
+    type: entity.__identifier,
+    layer: home.name,
+    home,
+    area,
+    shapes: [area],
+    props: propsOf(entity.fieldInstances),
+  };
+}
+
+function propsOf(fields: LdtkLevel['fieldInstances']): Props {
+  const read = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(read);
+    const iid = isRecord(value) && value.entityIid;
+    return typeof iid === 'string' ? new Reference(iid) : (value ?? null);
+  };
+  return Object.fromEntries(
+    fields.map(({ __identifier, __value }) => [__identifier, read(__value)]),
+  );
+}

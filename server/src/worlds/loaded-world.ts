@@ -1,0 +1,26 @@
+import type { Rules } from '#shared/rules';
+import type { Size } from '#shared/world/geometry';
+import type { World } from '#shared/world/world';
+import type { Level } from './level.ts';
+import type { Problem } from './problem.ts';
+
+/** Where a scene came from. */
+export interface SceneSource extends Pick<Level, 'file' | 'place'> {
+  /** The size of a cell in the editor. */
+  cell: Size;
+}
+
+export interface LoadedWorld extends World {
+  /** As set in the options, or else guessed. */
+  view: Rules['view'];
+  /** What was inferred, a line each. */
+  notes: string[];
+  /** Every file that was read or missed, and each folder whose listing mattered. */
+  files: string[];
+  /** Found while reading. The check reports them with its own. */
+  problems: Problem[];
+  sources: ReadonlyMap<string, SceneSource>;
+}
+
+/** A world defined in code has none of what loading adds. */
+export type AnyWorld = World & Partial<LoadedWorld>;
