@@ -86,6 +86,8 @@ export interface ServerMessages {
   own: OwnMessage;
   /** A game's own message. Clients send theirs under the same name. */
   game: { type: string; payload?: unknown };
+  /** A game message from this client was not handled. */
+  rejected: { type: string; reason: 'unknown' | 'invalid' | 'busy'; message?: string };
 }
 
 export interface LoginResponse {

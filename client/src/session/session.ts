@@ -54,6 +54,7 @@ export interface SessionEvents {
   refused: RefusedMessage;
   /** One of the game's own. */
   message: ServerMessages['game'];
+  rejected: ServerMessages['rejected'];
   /** Something failed. The session goes on by itself, unless its status says otherwise. */
   error: Error;
 }
@@ -208,6 +209,7 @@ export class Session extends Emitter<SessionEvents> {
     if (type === 'link') this.#link(message as LinkMessage);
     else if (type === 'refused') this.emit('refused', message as RefusedMessage);
     else if (type === 'game') this.emit('message', message as ServerMessages['game']);
+    else if (type === 'rejected') this.emit('rejected', message as ServerMessages['rejected']);
   }
 
   #closed(link: Link, cause: number | Error): void {

@@ -1,0 +1,80 @@
+/** Every bound on a node's queues, waits and sizes. docs/limits.md says what each one does. */
+export const DEFAULT_LIMITS = {
+  // Input and patches
+  creditTicks: 6,
+  spareFrames: 2,
+  bufferedFrames: 64,
+  catchUpTicks: 6,
+  patchesPerSecond: 20,
+  idlePatchMs: 250,
+
+  // Sockets
+  frameBytes: 4096,
+  framesPerSecond: 150,
+  frameBurst: 600,
+  backlogBytes: 512 * 1024,
+  joinMs: 5000,
+  closeMs: 2000,
+
+  // Links
+  seatMs: 10_000,
+  readyMs: 30_000,
+  queuedMessages: 64,
+  spareLinks: 2,
+  spareLinksPerRoom: 64,
+  spareMs: 12_000,
+  linkAheadMs: 1250,
+
+  // Crossings
+  holdMs: 10_000,
+  callMs: 5000,
+  peerCallMs: 2000,
+  hops: 8,
+  copyTries: 256,
+  rememberedRooms: 8,
+  refusalMs: 1000,
+  queuedTurns: 8,
+  enterRetryMs: 250,
+
+  // Rooms and saves
+  saveMs: 1000,
+  writeMs: 5000,
+  writeRetryMs: 200,
+  outageMs: 30_000,
+  idleMs: 30_000,
+  sweepMs: 250,
+  batchRooms: 64,
+  databaseConnections: 10,
+
+  // Nodes
+  leaseMs: 3000,
+  renewMs: 1000,
+  playersPerNode: 2000,
+  cachedHolders: 10_000,
+  settleMs: 300,
+  drainMs: 15_000,
+  tracedCrossings: 10_000,
+
+  // HTTP
+  bodyBytes: 16 * 1024,
+  requestMs: 10_000,
+  nameLength: 24,
+  idLength: 128,
+  loginsPerMinute: 30,
+  entersPerMinute: 600,
+  connectionsPerAddress: 128,
+  trackedAddresses: 100_000,
+
+  // A game's code and data
+  hookMs: 500,
+  asyncHookMs: 5000,
+  quarantineMs: 60_000,
+  playerDataBytes: 16 * 1024,
+  roomDataBytes: 64 * 1024,
+  entityDataBytes: 1024,
+  messageBytes: 16 * 1024,
+  entitiesPerRoom: 1024,
+  inputLockMs: 60_000,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
