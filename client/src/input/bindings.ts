@@ -1,0 +1,42 @@
+/** What presses one input. */
+export interface Binding {
+  /** `KeyboardEvent.code` values, such as `KeyF`: places on the keyboard, whatever its layout. */
+  keys?: readonly string[];
+  /** Buttons of the standard gamepad layout. */
+  buttons?: readonly number[];
+  /** The label of an on-screen button. Without one, the input has none. */
+  touch?: string;
+}
+
+export type Bindings = Readonly<Record<string, Binding>>;
+
+export const DEFAULT_BINDINGS: Bindings = {
+  left: { keys: ['ArrowLeft', 'KeyA'], buttons: [14], touch: '◀' },
+  right: { keys: ['ArrowRight', 'KeyD'], buttons: [15], touch: '▶' },
+  up: { keys: ['ArrowUp', 'KeyW'], buttons: [12], touch: '▲' },
+  down: { keys: ['ArrowDown', 'KeyS'], buttons: [13], touch: '▼' },
+  jump: { keys: ['Space', 'KeyZ'], buttons: [0], touch: 'Jump' },
+  interact: { keys: ['KeyE', 'KeyX', 'Enter'], buttons: [2], touch: 'Use' },
+  pause: { keys: ['Escape', 'KeyP'], buttons: [9] },
+  mute: { keys: ['KeyM'] },
+  debug: { keys: ['Backquote', 'F3'] },
+};
+
+export const DIRECTIONS: readonly string[] = ['left', 'right', 'up', 'down'];
+/** These work the page, and are never sent. */
+export const COMMANDS: readonly string[] = ['pause', 'mute', 'debug'];
+
+/** A game's binding replaces the default of the same name, and takes its keys from the others. */
+export function withDefaults(own: Bindings = {}): Bindings {
+  const keys = Object.values(own).flatMap((binding) => binding.keys ?? []);
+  const buttons = Object.values(own).flatMap((binding) => binding.buttons ?? []);
+  const defaults = Object.entries(DEFAULT_BINDINGS).map(([name, binding]): [string, Binding] => [
+    name,
+    {
+      ...binding,
+      keys: binding.keys?.filter((key) => !keys.includes(key)),
+      buttons: binding.buttons?.filter((button) => !buttons.includes(button)),
+    },
+  ]);
+  return { ...Object.fromEntries(defaults), ...own };
+}
