@@ -8,3 +8,15 @@ export { effectForSide, effectIds, registerEffect, reverseOf } from './effects/r
 export { ParticlePool, type ParticlePoolOptions } from './particles/pool.ts';
 export { type ParticlePreset, parseParticlePreset } from './particles/preset.ts';
 export { PARTICLE_PRESETS } from './particles/presets.ts';
+export {
+  type BrowserGame,
+  defineBrowserGame,
+  type Figure,
+  type LoadingLook,
+  type Look,
+  type Play,
+  type SeenEntity,
+  type SeenHero,
+  type StageState,
+} from './stage/browser-game.ts';
+export type { SceneLoad } from './stage/loading/scene-load.ts';

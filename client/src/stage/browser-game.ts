@@ -1,0 +1,106 @@
+import type { Container } from 'pixi.js';
+import type { Step } from '#shared/movement/space';
+import type { Point } from '#shared/world/geometry';
+import type { Mixer } from '../audio/mixer.ts';
+import type { Effect } from '../effects/effect.ts';
+import type { Bindings } from '../input/bindings.ts';
+import type { ButtonTouch } from '../input/touch.ts';
+import type { ParticlePreset } from '../particles/preset.ts';
+import type { Session, SessionOptions } from '../session/session.ts';
+import type { ShownEntity, ShownHero } from '../session/timeline.ts';
+import type { Pose } from './figures/pose.ts';
+import type { SceneLoad } from './loading/scene-load.ts';
+
+/** Synchronized data, as the server's game defines it. */
+export type Data = Readonly<Record<string, unknown>>;
+
+export type StageState =
+  'inactive' | 'menu' | 'loading' | 'entering' | 'playing' | 'paused' | 'exiting' | 'cutscene';
+
+/** The drawing of one hero or entity. The stage places, turns and destroys its view. */
+export interface Figure<T> {
+  /** In the scene's pixels, facing right, with the origin at the middle of the feet. */
+  view: Container;
+  /** Called every frame, with the seconds since the last. */
+  update?(shown: T, seconds: number): void;
+  /** It has gone from the room, in sight of the player. */
+  removed?(shown: T): void;
+}
+
+export type SeenEntity = Omit<ShownEntity, 'data'> & { id: string; data: Data };
+export type SeenHero = Omit<ShownHero, 'data' | 'cue'> & {
+  id: string;
+  own: boolean;
+  width: number;
+  height: number;
+  data: Data;
+  pose: Pose;
+  /** How far a door or hurt pose has played, from 0 to 1. */
+  poseProgress: number;
+};
+
+/** What a figure can do in its room. */
+export interface Surrounds {
+  /** Pixels per tile. */
+  tile: number;
+  audio: Mixer;
+  burst(particles: ParticlePreset, at: Point): void;
+}
+
+export type Look<T> = (first: T, room: Surrounds) => Figure<T>;
+
+/** What is shown while a load is slow. The page's `#loading` has its name in `data-look`. */
+export interface LoadingLook {
+  /** A CSS background. */
+  background: string;
+  /** A CSS colour, for the caption and the progress bar. */
+  color: string;
+  caption: string;
+}
+
+/** The running game, as its hooks are given it. */
+export interface Play {
+  readonly session: Session;
+  readonly audio: Mixer;
+  /** Sends one of the game's own messages to the hero's room. */
+  send(type: string, payload?: unknown): void;
+  /** Shows a line of text for a few seconds. */
+  say(text: string): void;
+}
+
+/** The browser's half of a game. Every part is optional, and one that throws is only logged. */
+export interface BrowserGame {
+  title?: string;
+  /** The same step that the server runs, for prediction. */
+  step?: Step;
+  /** Keys and buttons for the game's own inputs, by name. `jump` and the others can be rebound. */
+  inputs?: Bindings;
+  /** By kind. */
+  entities?: Readonly<Record<string, Look<SeenEntity>>>;
+  hero?: Look<SeenHero>;
+  /** Handlers of the server's messages, by type. */
+  messages?: Readonly<Record<string, (payload: unknown, play: Play) => void>>;
+  /** Fills the HUD. Called whenever the player's or the room's synchronized data changes. */
+  hud?(element: HTMLElement, data: { player: Data; room: Data }, play: Play): void;
+  /** Transition effects that gates can name. */
+  effects?: readonly Effect[];
+  /** Loading looks that gates can name. */
+  looks?: Readonly<Record<string, LoadingLook>>;
+  /** What to tell the player, by the reason of a refusal. */
+  refusals?: Readonly<Record<string, string>>;
+  /** The game's own sign-in, in place of guests. It is asked at every entry. */
+  token?: Exclude<SessionOptions['token'], string>;
+  /** `false` leaves out the built-in wind, drips and music. */
+  ambience?: boolean;
+  /** Called once, when the player has left the title menu. */
+  onStart?(play: Play): void;
+  /** A scene has begun to load, perhaps well ahead of the hero. */
+  onLoad?(load: SceneLoad, play: Play): void;
+  onState?(state: StageState, play: Play): void;
+  onTouch?(touch: ButtonTouch, play: Play): void;
+}
+
+/** Types a game's browser module, whose default export it is. */
+export function defineBrowserGame(game: BrowserGame): BrowserGame {
+  return game;
+}

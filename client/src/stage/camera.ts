@@ -1,0 +1,59 @@
+import { clamp, type Point, type Size } from '#shared/world/geometry';
+import type { Scene } from '#shared/world/scene';
+
+/** The screen in CSS pixels, and the device pixels in one of them. */
+export interface Viewport extends Size {
+  resolution: number;
+}
+
+/** The fewest tiles that are in view each way. */
+const VIEW = { cols: 16, rows: 15 };
+/** How much closer the camera may go to fill the screen with a small scene. */
+const CLOSEST = 1.5;
+/** The time in which it makes up two thirds of its distance from the hero. */
+const LAG_MS = 120;
+
+/** Follows the hero, and stays inside the scene. */
+export class Camera {
+  /** The scene's point at the middle of the screen. */
+  readonly centre: Point = { x: 0, y: 0 };
+  /** CSS pixels for one of the scene's. */
+  zoom = 1;
+  /** Where the scene's top left corner is on the screen. */
+  readonly origin: Point = { x: 0, y: 0 };
+  /** It has had a target. It jumps to its first, and glides to the rest. */
+  placed = false;
+
+  /** With no `target` it stays where it is, but still fits the screen. */
+  update(scene: Scene, screen: Viewport, target: Point | undefined, elapsedMs: number): void {
+    const { centre, origin } = this;
+    const zoom = zoomFor(scene, screen);
+    if (target) {
+      const share = this.placed ? 1 - Math.exp(-elapsedMs / LAG_MS) : 1;
+      centre.x += (target.x - centre.x) * share;
+      centre.y += (target.y - scene.tile - centre.y) * share;
+      this.placed = true;
+    }
+    centre.x = keepInside(centre.x, screen.width / zoom, scene.width);
+    centre.y = keepInside(centre.y, screen.height / zoom, scene.height);
+    // On whole device pixels, or tiles shimmer as it moves.
+    const snap = (value: number) => Math.round(value * screen.resolution) / screen.resolution;
+    origin.x = snap(screen.width / 2 - centre.x * zoom);
+    origin.y = snap(screen.height / 2 - centre.y * zoom);
+    this.zoom = zoom;
+  }
+}
+
+function zoomFor(scene: Scene, { width, height, resolution }: Viewport): number {
+  const usual = Math.min(width / VIEW.cols, height / VIEW.rows) / scene.tile;
+  const filling = Math.max(width / scene.width, height / scene.height);
+  const zoom = clamp(filling, usual, usual * CLOSEST);
+  // Pixel art wants a whole number of device pixels for each of its own; other art, for a tile.
+  const steps = resolution * (scene.art && zoom * resolution >= 2 ? 1 : scene.tile);
+  const filled = zoom >= filling ? Math.ceil(filling * steps) : 1;
+  return Math.max(filled, Math.round(zoom * steps)) / steps;
+}
+
+function keepInside(centre: number, view: number, size: number): number {
+  return view >= size ? size / 2 : clamp(centre, view / 2, size - view / 2);
+}

@@ -1,0 +1,82 @@
+import { Phase } from '#shared/hero/hero';
+import type { Cue } from '#shared/protocol';
+import { DEFAULT_RULES } from '#shared/rules';
+import type { Side } from '#shared/world/gate';
+import type { Director } from '../director/director.ts';
+import type { DirectorScene } from '../director/scene.ts';
+import { Emitter } from '../session/emitter.ts';
+import type { Visit } from '../session/visit.ts';
+import { Passage } from './passage.ts';
+import { type Plan, planFor } from './plan.ts';
+
+const OPPOSITE = {
+  left: 'right',
+  right: 'left',
+  top: 'bottom',
+  bottom: 'top',
+  door: 'door',
+  '': '',
+} as const;
+
+/** Keeps the director in step with the hero. It only reads the present, so it can miss any frames. */
+export class Crossings extends Emitter<{ cue: Cue }> {
+  /** The crossing on the screen. */
+  passage: Passage | undefined;
+  readonly #director: Director;
+  readonly #open: (visit: Visit) => DirectorScene | undefined;
+  #visit: Visit | undefined;
+
+  constructor(director: Director, open: (visit: Visit) => DirectorScene | undefined) {
+    super();
+    this.#director = director;
+    this.#open = open;
+  }
+
+  /** Call it before the director's own `update`. */
+  update(visit: Visit | undefined, seconds: number, tickShare: number): void {
+    if (this.passage?.transition?.ended) this.passage = undefined;
+    // The rules come with the scene, and there is no planning without them.
+    if (visit && visit !== this.#visit && (visit.link.scene || this.#visit)) this.#arrive(visit);
+    else if (visit && visit === this.#visit) this.#follow(visit);
+    this.passage?.update(seconds, tickShare);
+  }
+
+  #follow(visit: Visit): void {
+    const { passage } = this;
+    const cue = visit.departure;
+    if (cue && !passage) {
+      this.passage = new Passage(
+        this.#director,
+        this.#open,
+        this.#plan(cue, visit.hero.side, visit),
+        visit,
+      );
+      this.emit('cue', cue);
+    } else if (!cue && passage && !passage.to) {
+      passage.abandon();
+      this.passage = undefined;
+    }
+  }
+
+  #arrive(visit: Visit): void {
+    const from = this.#visit;
+    const side = from?.hero.phase === Phase.leaving ? from.hero.side : OPPOSITE[visit.hero.side];
+    const plan = this.#plan(visit.arrival, side, visit);
+    if (!this.passage || this.passage.opened) {
+      this.passage = new Passage(this.#director, this.#open, plan, from);
+    } else if (this.passage.transition) {
+      // What has begun to play goes on, whatever was predicted.
+      this.passage.plan = { ...this.passage.plan, cue: visit.arrival };
+    } else {
+      this.passage.plan = plan;
+    }
+    this.passage.to = visit;
+    this.#visit = visit;
+    this.emit('cue', visit.arrival);
+  }
+
+  #plan(cue: Cue, side: Side | '', visit: Visit): Plan {
+    const rules = (visit.link.scene ?? this.#visit?.link.scene)?.rules ?? DEFAULT_RULES;
+    return planFor(cue, side, rules, this.#director.reducedMotion);
+  }
+}

@@ -1,0 +1,98 @@
+import { Container, type Text } from 'pixi.js';
+import { type Hero, Phase } from '#shared/hero/hero';
+import { heroSize } from '#shared/movement/space';
+import type { Rules } from '#shared/rules';
+import type { Scene } from '#shared/world/scene';
+import type { Sound } from '../../audio/synth.ts';
+import { PARTICLE_PRESETS } from '../../particles/presets.ts';
+import type { ShownHero, Snapshot } from '../../session/timeline.ts';
+import type { BrowserGame, SeenEntity, SeenHero, Surrounds } from '../browser-game.ts';
+import type { Camera } from '../camera.ts';
+import { lookUp, parseData } from '../data.ts';
+import { label } from '../label.ts';
+import { type Pose, poseOf, poseProgress } from './pose.ts';
+import { prop } from './props.ts';
+import { Troupe } from './troupe.ts';
+import { wanderer } from './wanderer.ts';
+
+const OTHERS_VOLUME = 0.35;
+const IMPACT = { ...PARTICLE_PRESETS.dust, count: 30, speed: 170 };
+const AIRBORNE: readonly Pose[] = ['fall', 'dive'];
+const SOUND_OF_POSE: Partial<Record<Pose, Sound>> = {
+  jump: 'jump',
+  kneel: 'crash',
+  'door-in': 'door',
+  'door-out': 'door',
+  vanish: 'hurt',
+};
+
+/** The heroes and entities of one room, with the names over the heroes. */
+export class Cast {
+  readonly heroes: Troupe<SeenHero>;
+  readonly entities: Troupe<SeenEntity>;
+  /** In screen pixels, so that text is sharp at any zoom. */
+  readonly names = new Container();
+  readonly #labels = new Map<string, Text>();
+  readonly #room: Surrounds;
+
+  constructor(game: BrowserGame, room: Surrounds) {
+    this.#room = room;
+    this.heroes = new Troupe(room, () => game.hero, wanderer);
+    this.entities = new Troupe(room, ({ kind }) => lookUp(game.entities, kind), prop);
+  }
+
+  /** `own` is the player's predicted hero, which takes the place of the one in the snapshot. */
+  update(
+    { heroes, entities }: Snapshot,
+    own: { id: string; hero: ShownHero },
+    { scene, rules }: { scene: Scene; rules: Rules },
+    seconds: number,
+  ): void {
+    const size = heroSize(scene, rules);
+    const seen = [...new Map(heroes).set(own.id, own.hero)].map(([id, hero]): SeenHero => {
+      const pose = poseOf(hero, scene, rules);
+      const played = poseProgress(hero, pose, rules);
+      const data = parseData(hero.data);
+      return { ...hero, ...size, id, own: id === own.id, data, pose, poseProgress: played };
+    });
+    for (const hero of seen) this.#react(this.heroes.last(hero.id), hero);
+    this.heroes.update(seen, seconds, (hero) => hero.pose === 'hidden');
+    this.entities.update(
+      [...entities].map(([id, entity]) => ({ ...entity, id, data: parseData(entity.data) })),
+      seconds,
+    );
+  }
+
+  placeNames({ origin, zoom }: Camera): void {
+    for (const [id, name] of this.#labels) {
+      if (this.heroes.last(id)) continue;
+      name.destroy();
+      this.#labels.delete(id);
+    }
+    for (const hero of this.heroes.shown) {
+      const name = this.#labels.get(hero.id) ?? label(hero.own ? '#ffe9a8' : '#ffffff');
+      if (!name.parent) this.#labels.set(hero.id, this.names.addChild(name));
+      name.text = hero.name;
+      name.visible = hero.pose !== 'hidden' && !isGoing(hero);
+      name.position.set(origin.x + hero.x * zoom, origin.y + (hero.y - hero.height * 1.3) * zoom);
+    }
+  }
+
+  /** Dust and sounds for what has changed since the last frame. */
+  #react(before: SeenHero | undefined, hero: SeenHero): void {
+    if (!before || before.visit !== hero.visit) return;
+    const play = (sound: Sound) => this.#room.audio.play(sound, hero.own ? 1 : OTHERS_VOLUME);
+    if (isGoing(hero) && !isGoing(before) && hero.side !== '' && hero.side !== 'door') play('gate');
+    if (before.pose === hero.pose) return;
+    const sound = SOUND_OF_POSE[hero.pose];
+    if (sound) play(sound);
+    if (!AIRBORNE.includes(before.pose) || !hero.grounded) return;
+    this.#room.burst(PARTICLE_PRESETS.dust, hero);
+    if (hero.pose === 'kneel') this.#room.burst(IMPACT, hero);
+    else play('land');
+  }
+}
+
+function isGoing(hero: Pick<Hero, 'phase'>): boolean {
+  return hero.phase === Phase.leaving;
+}

@@ -1,0 +1,21 @@
+export const STAGE_LIMITS = {
+  /** Tries at one image, and the first wait between them. */
+  imageTries: 3,
+  imageRetryMs: 300,
+  /** For one try. */
+  imageMs: 60_000,
+  /**
+   * How long a scene waits for its images, and for each hold by the game. Together they stay under
+   * the 30 s that the server gives a client to become ready.
+   */
+  fetchMs: 12_000,
+  holdMs: 8000,
+  /** Neighbouring scenes whose images are fetched ahead. */
+  neighbours: 8,
+  /** Finished and cancelled loads kept for inspection. */
+  loads: 16,
+  /** Without an animation frame for this long, as in a hidden tab, a timer drives the stage. */
+  idleMs: 100,
+  /** In each room on screen. */
+  particles: 400,
+};

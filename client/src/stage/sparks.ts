@@ -1,0 +1,48 @@
+import type { Container } from 'pixi.js';
+import type { Point } from '#shared/world/geometry';
+import type { Scene } from '#shared/world/scene';
+import { ParticlePool } from '../particles/pool.ts';
+import type { ParticlePreset } from '../particles/preset.ts';
+import { PARTICLE_PRESETS } from '../particles/presets.ts';
+import { STAGE_LIMITS } from './limits.ts';
+
+/** The tile that presets are sized for. */
+const PRESET_TILE = 16;
+/** After a pause, the motes that it would have made do not all come at once. */
+const LONGEST_STEP_SECONDS = 0.25;
+
+/** A room's particles: motes at the gates that are open, and whatever its figures send out. */
+export class Sparks {
+  readonly pool: ParticlePool;
+  readonly #scene: Scene;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+    this.pool = new ParticlePool({
+      capacity: STAGE_LIMITS.particles,
+      scale: scene.tile / PRESET_TILE,
+    });
+  }
+
+  get view(): Container {
+    return this.pool.view;
+  }
+
+  burst(preset: ParticlePreset, { x, y }: Point): void {
+    this.pool.burst(preset, { x, y });
+  }
+
+  update(elapsed: number, closed: readonly string[]): void {
+    const seconds = Math.min(elapsed, LONGEST_STEP_SECONDS);
+    for (const { id, to, area } of this.#scene.gates) {
+      // Half of the pool is left for bursts, however many gates there are.
+      if (to === null || closed.includes(id) || this.pool.used > this.pool.free) continue;
+      this.pool.stream(PARTICLE_PRESETS.motes, area, seconds);
+    }
+    this.pool.update(seconds);
+  }
+
+  destroy(): void {
+    this.pool.destroy();
+  }
+}

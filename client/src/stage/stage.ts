@@ -1,0 +1,132 @@
+import { Container, type WebGLRenderer } from 'pixi.js';
+import { Phase } from '#shared/hero/hero';
+import { Mixer } from '../audio/mixer.ts';
+import { Director } from '../director/director.ts';
+import type { Controls } from '../input/controls.ts';
+import { Emitter } from '../session/emitter.ts';
+import { Session, type SessionOptions } from '../session/session.ts';
+import type { BrowserGame, StageState } from './browser-game.ts';
+import type { Viewport } from './camera.ts';
+import { Crossings } from './crossings.ts';
+import { Images } from './loading/images.ts';
+import { Loader } from './loading/loader.ts';
+import type { SceneLoad } from './loading/scene-load.ts';
+import { RoomView, type Venue } from './room-view.ts';
+import { titleScene } from './title-scene.ts';
+
+/** Draws a session: its rooms, and the crossings between them. */
+export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> implements Venue {
+  readonly game: BrowserGame;
+  readonly controls: Controls;
+  readonly renderer: WebGLRenderer;
+  readonly screen: Viewport = { width: 0, height: 0, resolution: 1 };
+  readonly images = new Images();
+  readonly audio: Mixer;
+  readonly director: Director;
+  readonly loader = new Loader(this, (load) => this.emit('load', load));
+  readonly crossings: Crossings;
+  session: Session | undefined;
+  state: StageState = 'inactive';
+  /** Shows the gates' areas and targets. */
+  debug = false;
+  readonly #root = new Container();
+  #paused = false;
+  #lastUpdate: number | undefined;
+
+  constructor(renderer: WebGLRenderer, controls: Controls, game: BrowserGame) {
+    super();
+    this.game = game;
+    this.controls = controls;
+    this.renderer = renderer;
+    this.audio = new Mixer({ ambience: game.ambience });
+    this.director = new Director(renderer);
+    this.crossings = new Crossings(this.director, (visit) => this.loader.open(visit));
+    this.crossings.on('cue', ({ audio }) => audio && this.audio.mixTo(audio));
+    this.#root.addChild(this.director.view);
+  }
+
+  /** The room on the screen; during a transition, the one being left. */
+  get room(): RoomView | undefined {
+    return this.director.scene instanceof RoomView ? this.director.scene : undefined;
+  }
+
+  get contextLost(): boolean {
+    return this.renderer.gl.isContextLost();
+  }
+
+  showTitle(): void {
+    this.director.replace(titleScene(this.screen));
+  }
+
+  connect(options: Pick<SessionOptions, 'url' | 'token'>): Session {
+    const session = new Session({
+      ...options,
+      step: this.game.step,
+      prepare: (link, scene) => this.loader.prepare(link, scene),
+      input: () => {
+        // Read in any case, so that a press made in the menu is not kept for afterwards.
+        const frame = this.controls.read();
+        return this.#paused ? {} : frame;
+      },
+    });
+    session.on('unlink', (link) => this.loader.drop(link));
+    this.session = session;
+    return session;
+  }
+
+  /** Pausing is local: the room goes on. It takes only while the hero has control. */
+  pause(paused: boolean): void {
+    this.#paused = paused && (this.state === 'playing' || this.state === 'paused');
+  }
+
+  resize(screen: Viewport): void {
+    const { width, height, resolution } = this.screen;
+    if (width === screen.width && height === screen.height && resolution === screen.resolution)
+      return;
+    Object.assign(this.screen, screen);
+    this.renderer.resize(screen.width, screen.height, screen.resolution);
+  }
+
+  /** Plays up to `now`. Everything follows from the present state, so any gap is fine. */
+  update(now: number): void {
+    const seconds = Math.max(0, now - (this.#lastUpdate ?? now)) / 1000;
+    this.#lastUpdate = now;
+    const { session, crossings } = this;
+    session?.update(now);
+    crossings.update(session?.visit, seconds, session?.progress ?? 0);
+    const { to, transition, plan } = crossings.passage ?? {};
+    // A resume never covers the screen.
+    if (to && (transition?.holding || plan?.cue.cause === 'resume')) this.loader.unblock(to.link);
+    this.director.update(seconds);
+    const state = this.#currentState();
+    this.#paused = state === 'paused';
+    if (state === this.state) return;
+    this.state = state;
+    this.emit('state', state);
+  }
+
+  render(): void {
+    if (!this.contextLost) this.renderer.render(this.#root);
+  }
+
+  #currentState(): StageState {
+    const { session } = this;
+    if (!session) return this.director.scene ? 'menu' : 'inactive';
+    if (!['connecting', 'online', 'reconnecting'].includes(session.status)) return 'inactive';
+    const { visit } = session;
+    const { passage } = this.crossings;
+    if (!visit || (!passage && !this.room)) return 'loading';
+    const crossing = passage && !passage.transition?.ended;
+    if (crossing && passage.plan.cue.cause === 'resume' && !passage.transition && this.room) {
+      return this.state;
+    }
+    if (crossing && !passage.opened) {
+      if (!passage.transition?.holding && this.room) return 'exiting';
+      return passage.to?.link.ready ? 'entering' : 'loading';
+    }
+    if (visit.hero.phase === Phase.leaving) return 'exiting';
+    if (visit.hero.phase !== Phase.playing) return 'entering';
+    if (visit.link.scene?.kind === 'cutscene') return 'cutscene';
+    return this.#paused ? 'paused' : 'playing';
+  }
+}
