@@ -1,0 +1,22 @@
+/** One of the elements of `index.html`. */
+export function element<T extends HTMLElement = HTMLElement>(selector: string): T {
+  const found = document.querySelector<T>(selector);
+  if (!found) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/** Always as text, since much of it comes from players. An empty text hides the element. */
+export function write(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+  if (target.hidden !== (text === '')) target.hidden = text === '';
+}
+
+/** Shows a text that fades by itself, by the animation of the class `flash`. */
+export function flash(target: HTMLElement, text: string): void {
+  write(target, text);
+  target.classList.add('flash');
+  for (const animation of target.getAnimations()) {
+    animation.cancel();
+    animation.play();
+  }
+}

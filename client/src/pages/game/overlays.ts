@@ -1,0 +1,99 @@
+import { isRevealed } from '#shared/hero/hero';
+import { guarded } from '../../director/scene.ts';
+import type { Session } from '../../session/session.ts';
+import type { Play } from '../../stage/browser-game.ts';
+import { lookUp, parseData } from '../../stage/data.ts';
+import type { Stage } from '../../stage/stage.ts';
+import { element, flash, write } from './dom.ts';
+import { DEFAULT_LOOK, LOOKS } from './looks.ts';
+
+/** A load that is over sooner shows no look. */
+const SLOW_MS = 350;
+
+/** What the page lays over the stage during play: the loading look, the room's name, the HUD. */
+export class Overlays {
+  readonly #stage: Stage;
+  readonly #play: Play;
+  readonly #loading = element('#loading');
+  readonly #status = element('#status');
+  readonly #skip = element('#skip');
+  #loadingSince: number | undefined;
+  #problem = '';
+  #named: string | undefined;
+  #hudData = '';
+
+  constructor(stage: Stage, play: Play) {
+    this.#stage = stage;
+    this.#play = play;
+    play.session.on('error', (error) => {
+      // A failed fetch or socket has nothing to say that a player could use.
+      const silent = error instanceof TypeError || error instanceof DOMException;
+      this.#problem = silent ? 'the server does not answer' : error.message;
+    });
+    stage.on('state', (state) => {
+      if (state === 'playing') this.#problem = '';
+    });
+  }
+
+  update(now: number): void {
+    const { state, controls } = this.#stage;
+    const { session } = this.#play;
+    this.#loadingSince = state === 'loading' ? (this.#loadingSince ?? now) : undefined;
+    this.#showLoading(now - (this.#loadingSince ?? now) > SLOW_MS, session);
+    write(this.#status, this.#statusText(session));
+    write(this.#skip, state === 'cutscene' ? `[${controls.label('jump')}] Skip` : '');
+    this.#nameRoom(session);
+    this.#fillHud(session);
+  }
+
+  #statusText({ status }: Session): string {
+    if (status === 'reconnecting') return 'Reconnecting…';
+    return this.#stage.contextLost
+      ? 'The graphics were reset. Reload if they do not come back.'
+      : '';
+  }
+
+  #showLoading(shown: boolean, { visit }: Session): void {
+    const loading = this.#loading;
+    if (loading.hidden === shown) loading.hidden = !shown;
+    if (!shown) return;
+    const { crossings, game, loader } = this.#stage;
+    const name = (crossings.passage?.plan.cue ?? visit?.arrival)?.look ?? 'default';
+    const { background, color, caption } =
+      lookUp(game.looks, name) ?? lookUp(LOOKS, name) ?? DEFAULT_LOOK;
+    if (loading.dataset.look !== name) Object.assign(loading.style, { background, color });
+    loading.dataset.look = name;
+    write(element('#loading h2'), caption);
+    write(element('#loading p'), this.#problem && `Trying again: ${this.#problem}`);
+    const link = crossings.passage?.to?.link;
+    const load = link && loader.loadOf(link);
+    // The scene itself is the first tenth, and its images the rest.
+    element<HTMLProgressElement>('#loading progress').value = load ? 0.1 + 0.9 * load.progress : 0;
+  }
+
+  #nameRoom({ visit }: Session): void {
+    const scene = visit?.link.scene;
+    const { state, loader, crossings } = this.#stage;
+    if (!visit || !scene || scene.id === this.#named || state === 'loading') return;
+    if (!isRevealed(visit.hero) || crossings.passage?.opened === false) return;
+    this.#named = scene.id;
+    document.body.dataset.scene = scene.id;
+    flash(element('#room-name'), scene.name);
+    const error = loader.loadOf(visit.link)?.error;
+    if (error)
+      this.#play.say(`This room is drawn plainly, because its art did not load: ${error.message}.`);
+  }
+
+  #fillHud({ visit }: Session): void {
+    const { game } = this.#stage;
+    // Until its link is ready a visit has been told no data, and the HUD would blink.
+    if (!game.hud || !visit?.confirmed.ready) return;
+    const room = visit.link.state?.data;
+    const data = JSON.stringify([visit.data, room]);
+    if (data === this.#hudData) return;
+    this.#hudData = data;
+    guarded(() =>
+      game.hud?.(element('#hud'), { player: visit.data, room: parseData(room) }, this.#play),
+    );
+  }
+}

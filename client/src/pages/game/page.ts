@@ -1,0 +1,128 @@
+// Lets the page run under a content security policy that forbids `eval`.
+import 'pixi.js/unsafe-eval';
+import { isWebGLSupported, WebGLRenderer } from 'pixi.js';
+import { guarded } from '../../director/scene.ts';
+import { registerEffect } from '../../effects/registry.ts';
+import { withDefaults } from '../../input/bindings.ts';
+import { Controls } from '../../input/controls.ts';
+import { pollGamepads } from '../../input/gamepad.ts';
+import { listenToKeyboard } from '../../input/keyboard.ts';
+import { TouchButtons } from '../../input/touch.ts';
+import { baseOf } from '../../session/api.ts';
+import type { Session } from '../../session/session.ts';
+import type { BrowserGame, Play } from '../../stage/browser-game.ts';
+import { lookUp } from '../../stage/data.ts';
+import { STAGE_LIMITS } from '../../stage/limits.ts';
+import { Stage } from '../../stage/stage.ts';
+import { DebugPanel } from './debug-panel.ts';
+import { element, flash, write } from './dom.ts';
+import { Guests } from './guests.ts';
+import { connectMenus, showEnding } from './menus.ts';
+import { Overlays } from './overlays.ts';
+import { askToPlay, chooseGuest } from './title-menu.ts';
+import { ENDINGS, refusalText } from './words.ts';
+
+/** More device pixels than this to a CSS pixel cost fill rate, and show nothing. */
+const HIGHEST_DENSITY = 3;
+
+/** Runs the game page, `index.html`. */
+export function startPage(game: BrowserGame = {}): void {
+  run(game).catch((error: unknown) => {
+    console.error(error);
+    showEnding({ title: 'The game could not start', text: String(error), action: 'Try again' });
+  });
+}
+
+async function run(game: BrowserGame): Promise<void> {
+  document.title = game.title ?? document.title;
+  write(element('#title h1'), document.title);
+  if (!isWebGLSupported()) return showEnding(ENDINGS.noWebGl);
+  for (const effect of game.effects ?? []) guarded(() => registerEffect(effect));
+
+  const renderer = new WebGLRenderer();
+  await renderer.init({
+    canvas: element<HTMLCanvasElement>('canvas'),
+    skipExtensionImports: true,
+    antialias: false,
+  });
+  const controls = new Controls(withDefaults(game.inputs));
+  const touch = new TouchButtons(element('#touch'), controls);
+  const stage = new Stage(renderer, controls, game);
+  stage.debug = new URLSearchParams(location.search).has('debug');
+  stage.on('state', (state) => {
+    document.body.dataset.state = state;
+  });
+  // For the browser's console.
+  Object.assign(window, { waygate: stage });
+  listenToKeyboard(controls);
+  connectMenus(stage);
+  const panels: { update(now: number): void }[] = [];
+  drive(stage, panels);
+
+  const session = await signIn(stage);
+  const play: Play = {
+    session,
+    audio: stage.audio,
+    send: (type, payload) => session.send(type, payload),
+    say: (text) => flash(element('#notice'), text),
+  };
+  panels.push(new Overlays(stage, play), new DebugPanel(stage, session));
+  session.on('refused', ({ reason }) => {
+    play.say(refusalText(reason, game.refusals));
+    stage.audio.play('refused');
+  });
+  session.on('message', ({ type, payload }) => lookUp(game.messages, type)?.(payload, play));
+  stage.on('load', (load) => game.onLoad?.(load, play));
+  stage.on('state', (state) => game.onState?.(state, play));
+  touch.on('touch', (change) => game.onTouch?.(change, play));
+  guarded(() => game.onStart?.(play));
+}
+
+/** Updates and draws in every animation frame. Where there are none, a timer keeps the updates going. */
+function drive(stage: Stage, panels: readonly { update(now: number): void }[]): void {
+  let last = 0;
+  const update = () => {
+    last = performance.now();
+    pollGamepads(stage.controls);
+    const resolution = Math.min(devicePixelRatio, HIGHEST_DENSITY);
+    stage.resize({ width: Math.max(1, innerWidth), height: Math.max(1, innerHeight), resolution });
+    stage.update(last);
+    for (const panel of panels) panel.update(last);
+  };
+  const frame = () => {
+    requestAnimationFrame(frame);
+    update();
+    stage.render();
+  };
+  requestAnimationFrame(frame);
+  setInterval(() => {
+    if (performance.now() - last >= STAGE_LIMITS.idleMs) update();
+  }, STAGE_LIMITS.idleMs / 2);
+}
+
+async function signIn(stage: Stage): Promise<Session> {
+  const url = baseOf(new URL('.', location.href).href);
+  const guests = new Guests(url);
+  const { token } = stage.game;
+  element('#title label').hidden = token !== undefined;
+  if (token) await askToPlay(stage);
+  const guest = token ? undefined : await chooseGuest(stage, guests);
+  const session = stage.connect({ url, token: token ?? guest?.token });
+
+  let build: string | undefined;
+  session.on('change', (link) => {
+    build ??= link.scene?.build;
+    if (link !== session.visit?.link || !link.scene || link.scene.build === build) return;
+    session.close();
+    showEnding(ENDINGS.outdated);
+  });
+  document.body.dataset.status = session.status;
+  session.on('status', (status) => {
+    document.body.dataset.status = status;
+    const forgotten = status === 'unauthorized' && guest !== undefined;
+    if (forgotten) guests.forget(guest.name);
+    const ending = forgotten ? ENDINGS.forgotten : lookUp(ENDINGS, status);
+    if (ending) showEnding(ending);
+  });
+  return session;
+}

@@ -1,0 +1,61 @@
+import type { RefusalReason } from '#shared/protocol';
+import type { SessionStatus } from '../../session/session.ts';
+import { lookUp } from '../../stage/data.ts';
+
+const REFUSALS: Record<RefusalReason, string> = {
+  locked: 'It is locked.',
+  closed: 'This way is closed for now.',
+  full: 'The room ahead is full. Try again in a moment.',
+  'node-full': 'The server ahead is full. Try again in a moment.',
+  busy: 'You are already on your way somewhere.',
+  missing: 'This way leads nowhere.',
+  absent: 'You are no longer in this room.',
+  unavailable: 'The room ahead is not answering. Try again in a moment.',
+  unreadable: 'The room ahead cannot be opened by this server.',
+  interrupted: 'The crossing was interrupted.',
+};
+
+export function refusalText(reason: string, own?: Readonly<Record<string, string>>): string {
+  const known = lookUp(own, reason) ?? lookUp(REFUSALS, reason);
+  return known ?? `You cannot pass: ${reason.replaceAll(/[-_]/g, ' ')}.`;
+}
+
+/** Why play has stopped, and the label of the button that loads the page again. */
+export interface Ending {
+  title: string;
+  text: string;
+  action: string;
+}
+
+export const ENDINGS = {
+  replaced: {
+    title: 'Playing elsewhere',
+    text: 'This player was replaced by a login in another window or on another device.',
+    action: 'Play here',
+  },
+  kicked: {
+    title: 'Removed',
+    text: 'An operator removed you from the game.',
+    action: 'Join again',
+  },
+  unauthorized: {
+    title: 'Not signed in',
+    text: 'The server did not accept your sign-in.',
+    action: 'Try again',
+  },
+  forgotten: {
+    title: 'Guest not found',
+    text: 'The server no longer knows this guest.',
+    action: 'Start as a new guest',
+  },
+  outdated: {
+    title: 'The game has been updated',
+    text: 'Reload the page to go on. Your progress is saved.',
+    action: 'Reload',
+  },
+  noWebGl: {
+    title: 'WebGL is not available',
+    text: 'The game needs WebGL to draw. Turn on hardware acceleration, or try another browser.',
+    action: 'Try again',
+  },
+} satisfies Partial<Record<SessionStatus | 'forgotten' | 'noWebGl', Ending>>;
