@@ -45,6 +45,8 @@ export interface LevelObject extends MapObject {
   /** Its picture is part of the scenery even if Waygate makes nothing else of it. */
   scenery?: boolean;
   draw?: () => void;
+  /** Lower ones are drawn first. */
+  drawOrder?: number;
 }
 
 export interface Level extends Size {

@@ -12,7 +12,11 @@ export const LIMITS = {
   /** Of one layer, or one collision grid. Four bytes a cell also bounds decompression. */
   layerCells: 4096 * 4096,
   gatesInScene: 2000,
-  /** Pixels of an Aseprite image, which is flattened in memory. */
+  xmlElements: 4_000_000,
+  zstdWindow: 128 * MIB,
+  /** For matching the patterns of a Tiled world against its folder. */
+  patternMs: 2000,
+  /** Of an image that is converted in memory: Aseprite's, or one with a transparent colour. */
   imagePixels: 8192 * 8192,
 } as const;
 
@@ -23,6 +27,8 @@ export const TOTALS = {
   'layer cells': 128_000_000,
   'collision cells': 256_000_000,
   tiles: 4_000_000,
+  /** Placed tiles and the corners of collision shapes. */
+  shapes: 8_000_000,
   objects: 500_000,
 } as const;
 

@@ -3,13 +3,16 @@ import { InputError } from '#shared/errors';
 import { ring } from '#shared/world/ring';
 import { assemble } from './infer/assemble.ts';
 import { readLdtk } from './ldtk/project.ts';
+import type { Project } from './level.ts';
 import { TOTALS } from './limits.ts';
 import type { LoadedWorld } from './loaded-world.ts';
 import type { WorldOptions } from './options.ts';
 import { oneLine } from './problem.ts';
 import { Context } from './read/context.ts';
 import { inFile } from './read/files.ts';
-import { parseJson } from './read/json.ts';
+import { isRecord } from './read/json.ts';
+import { readDocument } from './tiled/document.ts';
+import { readTiledMap, readTiledWorld } from './tiled/project.ts';
 
 export type { LoadedWorld, WorldOptions };
 
@@ -19,9 +22,20 @@ export async function loadWorld(source: string, options: WorldOptions = {}): Pro
   const context = new Context(options);
   const typed = resolve(source);
   const file = context.files.find(resolve('file'), source) ?? typed;
-  return inFile(file, () =>
-    assemble(readLdtk(file, parseJson(context.files.text(file)), context), context),
-  );
+  return inFile(file, () => assemble(readProject(file, context), context));
+}
+
+function readProject(file: string, context: Context): Project {
+  const json = readDocument(file, context.files);
+  const has = (key: string) => isRecord(json) && key in json;
+  if (has('defs') || (has('__header__') && has('levels'))) return readLdtk(file, json, context);
+  if (has('maps') || has('patterns')) return readTiledWorld(file, json, context);
+  if (has('layers') || has('orientation')) return readTiledMap(file, json, context);
+  if (has('layerInstances')) throw new InputError('this is one LDtk level: give its .ldtk project');
+  if (has('tilewidth') || has('object')) {
+    throw new InputError('this is a Tiled tileset or template: give a map or a .world');
+  }
+  throw new InputError('not an LDtk project, a Tiled map or a Tiled world');
 }
 
 function loadRing(source: string, { view = 'platformer' }: WorldOptions): LoadedWorld {

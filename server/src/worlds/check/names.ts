@@ -21,7 +21,7 @@ export function* checkNames(world: World): Generator<Problem> {
       const target = world.scenes.get(to.scene);
       if (!target) {
         const hint =
-          suggestions++ < MAX_SUGGESTIONS ? didYouMean(to.scene, world.scenes.keys()) : '';
+          suggestions++ < MAX_SUGGESTIONS ? didYouMean(stemOf(to.scene), world.scenes.keys()) : '';
         const message = `${subject} leads to the scene "${to.scene}", which does not exist${hint}`;
         yield problem('missing-scene', place, message);
       } else if (!findGate(target, to.gate)) {
@@ -32,6 +32,11 @@ export function* checkNames(world: World): Generator<Problem> {
       }
     }
   }
+}
+
+/** An exit may name a map by its path, and a scene's id is the name alone. */
+function stemOf(path: string): string {
+  return path.replace(/^.*[\\/]/s, '').replace(/\.(tmx|tmj|json)$/i, '');
 }
 
 function* duplicates(scene: Scene, what: string, items: { id: string; area: Rect }[]) {

@@ -90,8 +90,9 @@ function draftOf(level: Level, roles: Draft['roles'], context: Context, notes: N
 
 function sceneOf(draft: Draft, markers: Marker[], { settings }: Context): Scene {
   const { level } = draft;
-  for (const [object, role] of draft.roles) {
-    const hidden = settings.lists('hide', [object.type || object.name]) || role.kind === 'start';
+  for (const object of level.objects.toSorted((a, b) => (a.drawOrder ?? 0) - (b.drawOrder ?? 0))) {
+    const isStart = draft.roles.get(object)?.kind === 'start';
+    const hidden = settings.lists('hide', [object.type || object.name]) || isStart;
     const used = draft.terrain.has(object) || draft.gateOf.has(object);
     if (!hidden && (used || object.scenery)) object.draw?.();
   }

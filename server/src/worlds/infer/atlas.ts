@@ -1,4 +1,3 @@
-import { basename, extname } from 'node:path';
 import type { Level, LevelObject, Project, Reference } from '../level.ts';
 import { keyOf, saysDoor, saysStart, saysWiring } from './names.ts';
 import type { Lead } from './roles.ts';
@@ -84,11 +83,10 @@ export class Atlas {
     const follow = (path: string) => this.#project.follow?.(from, path);
     const isFile = MAP_FILE.test(scene);
     const path = unescaped(scene);
-    const stem = isFile ? basename(path.replaceAll('\\', '/'), extname(path)) : scene;
     const level = isFile
       ? (follow(scene) ?? follow(path) ?? this.levelNamed(scene))
       : (this.levelNamed(scene) ?? follow(scene));
-    return level ? { level, entry } : { missing: stem, entry };
+    return level ? { level, entry } : { missing: scene, entry };
   }
 
   /** Takes in the levels that were added since the last look-up. */

@@ -34,7 +34,8 @@ export function readGateFields(props: Props, complain: (message: string) => void
   const flat = flatten(props);
   const read = <T>(name: string, kind: { schema: z.ZodType<T>; expected: string }) => {
     const value = field(flat, keyOf(name));
-    if (value === undefined) return undefined;
+    // A Tiled enum cannot be left empty.
+    if (value === undefined || value === 'auto') return undefined;
     const result = kind.schema.safeParse(value);
     if (!result.success) complain(`${name} is ${JSON.stringify(value)}, not ${kind.expected}`);
     return result.data;

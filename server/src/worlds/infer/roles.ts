@@ -47,7 +47,9 @@ export function roleOf(object: LevelObject, level: Level, index: number, context
     if (!saysStart(object.name)) return { kind: 'door' };
   }
   const marked = truthOf(field(object.props, 'start', 'startlayer'));
-  return { kind: marked || saysStart(object.type) || saysStart(object.name) ? 'start' : 'plain' };
+  return {
+    kind: marked || saysStart(object.name) || saysStart(label || object.layer) ? 'start' : 'plain',
+  };
 }
 
 /** WorkAdventure's kind of exit. */

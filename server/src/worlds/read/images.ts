@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
 import { imageDimensionsFromData } from 'image-dimensions';
+import { PNG } from 'pngjs';
+import { InputError, messageOf } from '#shared/errors';
 import type { Size } from '#shared/world/geometry';
 import type { WorldImage } from '#shared/world/world';
+import { LIMITS, within } from '../limits.ts';
 import { type Problem, problem } from '../problem.ts';
+import { flattenAseprite, isAseprite } from './aseprite.ts';
 import { type Files, shown } from './files.ts';
 
 export interface Image extends WorldImage, Size {
@@ -26,35 +30,61 @@ export class Images {
     this.#problems = problems;
   }
 
-  /** The image that the file `from` calls `path`. If there is none, that is reported once. */
-  get(from: string, path: string): Image | undefined {
-    const reference = `${from}\0${path}`;
-    if (!this.#byReference.has(reference)) this.#byReference.set(reference, this.#find(from, path));
-    return this.#byReference.get(reference);
+  /**
+   * The image that the file `from` calls `path`, with the colour `clear` (`#rrggbb`) made
+   * transparent. If there is none, that is reported once.
+   */
+  get(from: string, path: string, clear = ''): Image | undefined {
+    const key = `${from}\0${path}\0${clear}`;
+    if (!this.#byReference.has(key)) this.#byReference.set(key, this.#find(from, path, clear));
+    return this.#byReference.get(key);
   }
 
-  #find(from: string, path: string): Image | undefined {
+  #find(from: string, path: string, clear: string): Image | undefined {
     const place = { file: shown(from) };
-    const exported = /\.ase(prite)?$/i.test(path) && this.#files.find(from, `${path}.png`);
-    const file = exported || this.#files.find(from, path);
+    const file = this.#files.find(from, path);
     if (file === undefined) {
       this.#problems.push(problem('missing-image', place, `the image "${path}" does not exist`));
       return undefined;
     }
-    if (!this.#byFile.has(file)) this.#byFile.set(file, identify(this.#files.bytes(file)));
-    const image = this.#byFile.get(file);
-    if (!image) {
-      const message = `"${path}" is not drawn: it is no PNG, JPEG, GIF, WebP or AVIF image`;
+    const key = `${file}\0${clear}`;
+    if (this.#byFile.has(key)) return this.#byFile.get(key);
+    const bytes = this.#files.bytes(file);
+    let image: Image | undefined;
+    try {
+      image = prepare(bytes, clear);
+    } catch (error) {
+      const cause = error instanceof InputError ? '' : 'it is damaged: ';
+      const message = `"${path}" is not drawn: ${cause}${messageOf(error)}`;
       this.#problems.push(problem('unreadable-image', place, message));
     }
+    this.#byFile.set(key, image);
     return image;
   }
 }
 
-function identify(bytes: Buffer): Image | undefined {
+function prepare(saved: Buffer, clear: string): Image {
+  let bytes = isAseprite(saved) ? PNG.sync.write(flattenAseprite(saved)) : saved;
   const found = imageDimensionsFromData(bytes);
-  if (!found || !DRAWABLE.includes(found.type)) return undefined;
-  const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+  if (!found || !DRAWABLE.includes(found.type)) {
+    throw new InputError('it is no PNG, JPEG, GIF, WebP, AVIF or Aseprite image');
+  }
   const { width, height, type } = found;
+  if (clear && type === 'png') {
+    within(width * height, LIMITS.imagePixels, 'pixels in an image');
+    bytes = withoutColour(bytes, Number.parseInt(clear.slice(-6), 16));
+  }
+  const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 16);
   return { id: `${hash}.${type}`, type: `image/${type}`, bytes, width, height };
+}
+
+function withoutColour(bytes: Buffer, colour: number): Buffer {
+  // The decoder bounds what it inflates only for images that are not interlaced.
+  const interlaced = bytes[28] !== 0;
+  if (interlaced) return bytes;
+  const picture = PNG.sync.read(bytes);
+  for (let at = 0; at < picture.data.length; at += 4) {
+    if (picture.data.readUIntBE(at, 3) === colour) picture.data[at + 3] = 0;
+  }
+  return PNG.sync.write(picture);
 }

@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import type { Context } from '../read/context.ts';
+import { readDocument } from './document.ts';
+import { inFile } from '../read/files.ts';
+import { conform } from '../read/json.ts';
+import {
+  type TiledTemplate,
+  type TiledTile,
+  type TiledTileset,
+  type TilesetEntry,
+  templateSchema,
+  tilesetSchema,
+} from './schema.ts';
+
+export interface Tileset extends TiledTileset {
+  /** Its paths are relative to this. */
+  file: string;
+  byId: ReadonlyMap<number, TiledTile>;
+}
+
+export type Template = TiledTemplate & { file: string };
+
+/** The tilesets and templates that maps share, each read once. */
+export class Library {
+  readonly #context: Context;
+  readonly #tilesets = new Map<string, Tileset>();
+  readonly #templates = new Map<string, Template>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  tileset(from: string, entry: TilesetEntry): Tileset {
+    if (entry.source === undefined) return indexed(from, conform(tilesetSchema, entry, 'tileset'));
+    const file = this.#context.files.need(from, entry.source, 'tileset');
+    const tileset =
+      this.#tilesets.get(file) ?? indexed(file, this.#read(file, tilesetSchema, 'tileset'));
+    this.#tilesets.set(file, tileset);
+    return tileset;
+  }
+
+  template(from: string, path: string): Template {
+    const file = this.#context.files.need(from, path, 'template');
+    const template = this.#templates.get(file) ?? {
+      ...this.#read(file, templateSchema, 'template'),
+      file,
+    };
+    this.#templates.set(file, template);
+    return template;
+  }
+
+  #read<T>(file: string, schema: z.ZodType<T>, what: string): T {
+    return inFile(file, () => conform(schema, readDocument(file, this.#context.files), what));
+  }
+}
+
+function indexed(file: string, tileset: TiledTileset): Tileset {
+  return { ...tileset, file, byId: new Map(tileset.tiles.map((tile) => [tile.id, tile])) };
+}

@@ -1,0 +1,122 @@
+import { Flip } from '#shared/world/art';
+import type { Rect, Size } from '#shared/world/geometry';
+import type { Material, Shape } from '../level.ts';
+import type { Canvas } from '../read/canvas.ts';
+import type { Image, Images } from '../read/images.ts';
+import type { Tileset } from './library.ts';
+import { propsOf } from './properties.ts';
+import { shapeOf } from './shapes.ts';
+
+/** One tile of a tileset, as one map uses it. */
+export interface Stamp {
+  tileset: Tileset;
+  size: Size;
+  type: string;
+  material: Material;
+  /** Its collision shapes in its own pixels, by what they are made of. */
+  parts: { material: Material; shape: Shape }[];
+  /** Its frame in the map's art; none if its image is missing. */
+  frame: () => number | undefined;
+}
+
+const PLAIN: Material = { names: [], props: {} };
+
+/** Without the three flips and the hexagonal rotation. */
+export function idOf(gid: number): number {
+  return gid & 0x0fffffff;
+}
+
+export function flipOf(gid: number): number {
+  const bit = (mask: number, flip: number) => (gid & mask ? flip : 0);
+  return bit(0x80000000, Flip.x) | bit(0x40000000, Flip.y) | bit(0x20000000, Flip.diagonal);
+}
+
+/** The tiles that one map's gids stand for. */
+export class Palette {
+  readonly #map: string;
+  readonly #ranges: { first: number; tileset: Tileset }[];
+  readonly #canvas: Canvas;
+  readonly #images: Images;
+  readonly #stamps = new Map<number, Stamp | undefined>();
+
+  constructor(
+    map: string,
+    ranges: { first: number; tileset: Tileset }[],
+    canvas: Canvas,
+    images: Images,
+  ) {
+    this.#map = map;
+    this.#ranges = ranges.toSorted((a, b) => a.first - b.first);
+    this.#canvas = canvas;
+    this.#images = images;
+  }
+
+  get(gid: number): Stamp | undefined {
+    const id = idOf(gid);
+    if (!this.#stamps.has(id)) {
+      const range = this.#ranges.findLast(({ first }) => first <= id);
+      this.#stamps.set(id, range && this.stamp(range.tileset, id - range.first));
+    }
+    return this.#stamps.get(id);
+  }
+
+  stamp(tileset: Tileset, id: number): Stamp | undefined {
+    const tile = tileset.byId.get(id);
+    if (!tileset.image && !tile) return undefined;
+    const type = tile?.type || tile?.class || '';
+    const props = propsOf(tile?.properties ?? [], tileset.file, this.#map);
+    const names = type ? [type] : [];
+    const parts = (tile?.objectgroup?.objects ?? []).map((object) => {
+      const label = object.type || object.class || object.name;
+      const own = { ...props, ...propsOf(object.properties, tileset.file, this.#map) };
+      const material = { names: label ? [...names, label] : names, props: own, shaped: true };
+      return { material, shape: shapeOf(object) };
+    });
+    const { tilewidth, tileheight } = tileset;
+    const unsized = tile?.image && !tile.imagewidth ? this.#source(tileset, id)?.area : undefined;
+    const width = tile?.width ?? tile?.imagewidth ?? unsized?.width ?? tilewidth;
+    const height = tile?.height ?? tile?.imageheight ?? unsized?.height ?? tileheight;
+    let frame: number | undefined;
+    return {
+      tileset,
+      size: { width, height },
+      type,
+      material: type || tile?.properties.length ? { names, props } : PLAIN,
+      parts,
+      frame: () => (frame ??= this.#frame(tileset, id)),
+    };
+  }
+
+  #frame(tileset: Tileset, id: number): number | undefined {
+    const animation = (tileset.byId.get(id)?.animation ?? []).flatMap(({ tileid, duration }) => {
+      const step = this.#source(tileset, tileid);
+      return step && duration > 0
+        ? [{ frame: this.#canvas.frame(step.image, step.area), ms: duration }]
+        : [];
+    });
+    const source = this.#source(tileset, id);
+    return (
+      source &&
+      this.#canvas.frame(source.image, source.area, animation.length > 0 ? animation : undefined)
+    );
+  }
+
+  #source(tileset: Tileset, id: number): { image: Image; area: Rect } | undefined {
+    const tile = tileset.byId.get(id);
+    const path = tile?.image || tileset.image;
+    const image = path && this.#images.get(tileset.file, path, tileset.transparentcolor);
+    if (!image) return undefined;
+    if (tile?.image) {
+      const { x, y, width = image.width, height = image.height } = tile;
+      return { image, area: { x, y, width, height } };
+    }
+    const { tilewidth: width, tileheight: height, margin, spacing } = tileset;
+    const columns =
+      tileset.columns || Math.floor((image.width - margin + spacing) / (width + spacing));
+    const x = margin + (id % columns) * (width + spacing);
+    const y = margin + Math.floor(id / columns) * (height + spacing);
+    return x < image.width && y < image.height
+      ? { image, area: { x, y, width, height } }
+      : undefined;
+  }
+}

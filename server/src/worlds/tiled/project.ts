@@ -1,0 +1,117 @@
+import { basename, dirname, extname, join, relative } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { InputError, messageOf } from '#shared/errors';
+import { Ids } from '../ids.ts';
+import type { Level, Project } from '../level.ts';
+import { LIMITS } from '../limits.ts';
+import type { Context } from '../read/context.ts';
+import { inFile } from '../read/files.ts';
+import { conform } from '../read/json.ts';
+import { readDocument } from './document.ts';
+import { Library } from './library.ts';
+import { readMap } from './map.ts';
+import { type TiledWorld, worldSchema } from './schema.ts';
+
+const EXTENSIONS = ['.tmx', '.tmj', '.json'];
+
+/** One map, and those that its exits lead to. */
+export function readTiledMap(file: string, json: unknown, context: Context): Project {
+  const maps = new Maps(file, context);
+  maps.open(file, json);
+  return maps;
+}
+
+export function readTiledWorld(file: string, json: unknown, context: Context): Project {
+  const world = conform(worldSchema, json, 'Tiled world');
+  const maps = new Maps(file, context);
+  for (const { fileName, x, y } of [...world.maps, ...matchPatterns(file, world, context)]) {
+    const level = maps.open(context.files.need(file, fileName, 'map'));
+    level.place ??= { sheet: '', x: x - level.origin.x, y: y - level.origin.y };
+  }
+  if (maps.levels.length === 0)
+    throw new InputError('the world lists no map, and no file matches a pattern');
+  return maps;
+}
+
+class Maps implements Project {
+  readonly levels: Level[] = [];
+  readonly #byFile = new Map<string, Level>();
+  readonly #ids = new Ids();
+  readonly #folder: string;
+  readonly #context: Context;
+  readonly #library: Library;
+
+  constructor(first: string, context: Context) {
+    this.#folder = dirname(first);
+    this.#context = context;
+    this.#library = new Library(context);
+  }
+
+  open(file: string, json?: unknown): Level {
+    const known = this.#byFile.get(file);
+    if (known) return known;
+    const context = this.#context;
+    const level = inFile(file, () =>
+      readMap(
+        file,
+        json ?? readDocument(file, context.files),
+        this.#idOf(file),
+        this.#library,
+        context,
+      ),
+    );
+    this.#byFile.set(file, level);
+    this.levels.push(level);
+    return level;
+  }
+
+  follow(from: Level, path: string): Level | undefined {
+    const named = /\.(tmx|tmj|json|xml)$/i.test(path);
+    for (const candidate of named ? [path] : EXTENSIONS.map((extension) => path + extension)) {
+      const file = this.#context.files.find(from.file, candidate);
+      if (file !== undefined) return this.open(file);
+    }
+    return undefined;
+  }
+
+  /** The file's name, and if another map has that, its folders too. */
+  #idOf(file: string): string {
+    const name = basename(file, extname(file));
+    const folders = relative(this.#folder, dirname(file)).split(/[\\/]/);
+    const long = [...folders.filter((folder) => /[^.]/.test(folder)), name].join('-');
+    return this.#ids.take((this.#ids.has(name.normalize()) ? long : name).normalize());
+  }
+}
+
+function matchPatterns(
+  file: string,
+  { patterns }: TiledWorld,
+  { files }: Context,
+): TiledWorld['maps'] {
+  if (patterns.length === 0) return [];
+  const folder = dirname(file);
+  files.touched.add(folder);
+  const names = files.list(folder).filter((name) => join(folder, name) !== file);
+  let matches: (string[] | null)[][];
+  try {
+    // Only a script can be given a deadline, and a pattern may backtrack without end.
+    matches = runInNewContext(
+      'sources.map((source) => names.map((name) => new RegExp(source).exec(name)))',
+      { sources: patterns.map(({ regexp }) => regexp), names },
+      { timeout: LIMITS.patternMs },
+    );
+  } catch (error) {
+    throw new InputError(`its patterns cannot be matched: ${messageOf(error)}`);
+  }
+  return patterns.flatMap((pattern, index) =>
+    names.flatMap((fileName, place) => {
+      const [, col, row] = matches[index]?.[place] ?? [];
+      const x = Number(col) * pattern.multiplierX + pattern.offsetX;
+      const y = Number(row) * pattern.multiplierY + pattern.offsetY;
+      const isMap = !/[~]$|\.(bak|swp|orig|png)$/i.test(fileName);
+      return isMap && Number.isSafeInteger(x) && Number.isSafeInteger(y)
+        ? [{ fileName, x, y }]
+        : [];
+    }),
+  );
+}
