@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   frameBurst: 600,
   backlogBytes: 512 * 1024,
   joinMs: 5000,
+  pingMs: 3000,
   closeMs: 2000,
 
   // Links

@@ -1,0 +1,45 @@
+// What the crossing code needs to know of a game.
+import type { Cue, RefusedMessage } from '#shared/protocol';
+import type { Rules } from '#shared/rules';
+import type { World } from '#shared/world/world';
+import type { Traveller } from './calls.ts';
+import type { Data, SavedData } from './records.ts';
+import type { Resident } from './room/resident.ts';
+import type { Room } from './room/room.ts';
+
+export interface DataRules {
+  /** Migrates saved data, or makes the defaults. Throws if it is too new or fails the schema. */
+  open(saved: SavedData | null): SavedData;
+  /** What everyone in the room may see of it, as JSON. */
+  shown(value: Data): string;
+}
+
+export interface Game {
+  world: World;
+  /** Of all that clients fetch: the world, the rules and the browser module. */
+  hash: string;
+  rules: Rules;
+  /** Online heroes and holds in one room. */
+  capacity: number;
+  playerData: DataRules;
+  roomData: DataRules;
+  /** Whether any of the game's own code runs in rooms. */
+  scripted: boolean;
+  play(room: Room): Play;
+}
+
+/** The game in one open room. */
+export interface Play {
+  start(): void;
+  /** `behind` is the number of overdue ticks that follow this one at once. */
+  tick(behind: number): void;
+  /** The reason for refusing these players, if there is one. */
+  admit(travellers: Traveller[], cause: Cue['cause']): string | undefined;
+  arrived(resident: Resident, cue: Cue): void;
+  /** `to` is the scene that it went to; none if it went offline. */
+  departed(resident: Resident, to: string | undefined): void;
+  refused(resident: Resident, refusal: RefusedMessage): void;
+  received(resident: Resident, type: string, payload: unknown): void;
+  /** The player's data with the gift in it. Throws if the game does not take it. */
+  withGift(resident: Resident, gift: unknown): SavedData;
+}

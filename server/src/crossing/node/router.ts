@@ -1,0 +1,138 @@
+import { messageOf } from '#shared/errors';
+import { PROTOCOL } from '#shared/protocol';
+import { type Answer, type Call, type CallType, type Request, refuse } from '../calls.ts';
+import type { RoomKey } from '../records.ts';
+import { SingleFlight, within } from '../waits.ts';
+import type { Node } from './node.ts';
+
+/** Calls that mean nothing to a room that is not open already. */
+export const NEVER_OPENS: readonly CallType[] = ['arrive', 'unlink'];
+
+/** A node that is this many renewals late gets no new rooms, though its lease still runs. */
+const MISSED_RENEWALS = 1.5;
+
+/** Brings a call to the node that holds its room, or to the one that should open it. */
+export class Router {
+  readonly #node: Node;
+  /** Hints only: a wrong one is answered with `elsewhere`. */
+  readonly #holders = new Map<RoomKey, string>();
+  readonly #lookups = new SingleFlight<{ id: string; holds: boolean } | undefined>();
+  readonly #copySearches = new SingleFlight<number>();
+  /** Rooms sent to each node since the last view, so that a burst of new ones spreads out. */
+  readonly #placed = new Map<string, number>();
+  #placedAtRenewal = 0;
+
+  constructor(node: Node) {
+    this.#node = node;
+  }
+
+  /** Never rejects: a failure or a deadline is the refusal `unavailable`. */
+  async call<T extends CallType>(
+    room: RoomKey,
+    call: Call<T>,
+    ms = this.#node.limits.callMs,
+  ): Promise<Answer<T>> {
+    const { clock, log } = this.#node;
+    const request = { room, call } as Request;
+    try {
+      return (await within(clock, ms, this.#deliver(request, clock.now() + ms))) as Answer<T>;
+    } catch (error) {
+      log.debug({ room, call: request.call.type, error: messageOf(error) }, 'a call failed');
+      return refuse('unavailable');
+    }
+  }
+
+  /** As the store's, shared among a crowd that asks at once. Nothing if the store did not answer. */
+  nextCopy(scene: string, after: number): Promise<number | undefined> {
+    const { clock, store, limits } = this.#node;
+    return this.#copySearches
+      .run(`${after}/${scene}`, () => within(clock, limits.callMs, store.nextCopy(scene, after)))
+      .catch(() => undefined);
+  }
+
+  async #deliver(request: Request, deadline: number): Promise<Answer> {
+    const node = this.#node;
+    const { room } = request;
+    for (let hops = 0; hops < node.limits.hops && node.clock.now() < deadline; hops++) {
+      const target = this.#known(room) ?? (await this.#lookups.run(room, () => this.#lookUp(room)));
+      if (!target) break;
+      if (!target.holds && NEVER_OPENS.includes(request.call.type)) return refuse('no-hold');
+      const answer = await this.#ask(target.id, request);
+      if (answer && (answer.ok || answer.reason !== 'elsewhere')) return answer;
+      this.#holders.delete(room);
+      // A silent holder keeps its room until its lease ends. A free room can go to another node.
+      if (!answer && target.holds && (await this.#findHolder(room)) === target.id) break;
+    }
+    return refuse('unavailable');
+  }
+
+  /** Nothing if the node did not answer. */
+  async #ask(id: string, request: Request): Promise<Answer | undefined> {
+    const node = this.#node;
+    if (id === node.id) return node.answer(request);
+    try {
+      const answer = await node.peers?.call(id, request, node.limits.peerCallMs);
+      this.#remember(request.room, id);
+      return answer;
+    } catch (error) {
+      node.log.debug({ peer: id, error: messageOf(error) }, 'a node did not answer');
+      this.#placements().set(id, Infinity);
+      return undefined;
+    }
+  }
+
+  #known(room: RoomKey): { id: string; holds: boolean } | undefined {
+    const node = this.#node;
+    if (node.rooms.has(room) || (!node.peers && !node.draining))
+      return { id: node.id, holds: true };
+    const id = this.#holders.get(room);
+    const live = id !== undefined && node.lease.view.nodes.some((other) => other.id === id);
+    return live ? { id, holds: true } : undefined;
+  }
+
+  async #lookUp(room: RoomKey): Promise<{ id: string; holds: boolean } | undefined> {
+    const holder = await this.#findHolder(room);
+    if (holder !== undefined) return { id: holder, holds: true };
+    const id = this.#leastLoaded();
+    return id === undefined ? undefined : { id, holds: false };
+  }
+
+  #findHolder(room: RoomKey): Promise<string | undefined> {
+    const { clock, store, limits } = this.#node;
+    return within(clock, limits.callMs, store.findHolder(room));
+  }
+
+  #leastLoaded(): string | undefined {
+    const node = this.#node;
+    const { leaseMs, renewMs } = node.limits;
+    const placed = this.#placements();
+    const staying = !node.draining && node.hasPlacesFor(1);
+    let best = node.draining ? undefined : node.id;
+    let least = staying ? node.players + node.rooms.size + (placed.get(node.id) ?? 0) : Infinity;
+    for (const other of node.peers?.connected ? node.lease.view.nodes : []) {
+      if (other.id === node.id || other.closed) continue;
+      if (leaseMs - other.leaseLeftMs > renewMs * MISSED_RENEWALS) continue;
+      // During a deploy, another node's world may lack the scene. Only a node that must, risks it.
+      if (staying && (other.world !== node.game.hash || other.protocol !== PROTOCOL)) continue;
+      const load = other.players + other.rooms + (placed.get(other.id) ?? 0);
+      if (load < least) [best, least] = [other.id, load];
+    }
+    if (best !== undefined) placed.set(best, (placed.get(best) ?? 0) + 1);
+    return best;
+  }
+
+  #placements(): Map<string, number> {
+    const { renewals } = this.#node.lease;
+    if (renewals !== this.#placedAtRenewal) this.#placed.clear();
+    this.#placedAtRenewal = renewals;
+    return this.#placed;
+  }
+
+  #remember(room: RoomKey, id: string): void {
+    this.#holders.set(room, id);
+    for (const oldest of this.#holders.keys()) {
+      if (this.#holders.size <= this.#node.limits.cachedHolders) break;
+      this.#holders.delete(oldest);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { messageOf } from '#shared/errors';
+import type { Room } from '../room/room.ts';
+import type { Node } from './node.ts';
+
+/** One timer for all of a node's rooms. It runs only while one of them has someone in it. */
+export class Ticker {
+  readonly #node: Node;
+  readonly #rooms = new Set<Room>();
+  #dueAt = 0;
+  #cancel: (() => void) | undefined;
+
+  constructor(node: Node) {
+    this.#node = node;
+  }
+
+  add(room: Room): void {
+    this.#rooms.add(room);
+    if (this.#cancel) return;
+    this.#dueAt = this.#node.clock.now();
+    this.#schedule();
+  }
+
+  stop(): void {
+    this.#rooms.clear();
+    this.#cancel?.();
+    this.#cancel = undefined;
+  }
+
+  get #tickMs(): number {
+    return 1000 / this.#node.game.rules.tickRate;
+  }
+
+  #schedule(): void {
+    const { clock } = this.#node;
+    this.#dueAt += this.#tickMs;
+    this.#cancel = clock.after(this.#dueAt - clock.now(), () => this.#fire());
+  }
+
+  #fire(): void {
+    const { clock, limits, observer } = this.#node;
+    const startedAt = clock.now();
+    const lateMs = Math.max(0, startedAt - this.#dueAt);
+    const overdue = Math.floor(lateMs / this.#tickMs);
+    // Time beyond the limit is dropped, so that an overloaded node slows down instead of seizing.
+    this.#dueAt += overdue * this.#tickMs;
+    for (let behind = Math.min(overdue, limits.catchUpTicks); behind >= 0; behind--) {
+      this.#tick(behind);
+    }
+    for (const room of this.#rooms) {
+      if (room.awake) this.#attempt(room, () => room.patch());
+      else this.#rooms.delete(room);
+    }
+    observer.ticked(clock.now() - startedAt, lateMs);
+    if (this.#rooms.size > 0) this.#schedule();
+    else this.#cancel = undefined;
+  }
+
+  #tick(behind: number): void {
+    const { watchdog } = this.#node;
+    const rooms = this.#rooms.values();
+    // If one room has to be stopped, the same iterator goes on with the next.
+    const tickAll = () => {
+      for (const room of rooms) {
+        if (room.awake) this.#attempt(room, () => watchdog.run({ room }, () => room.tick(behind)));
+      }
+    };
+    while (!watchdog.guard(tickAll));
+  }
+
+  #attempt(room: Room, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      room.log('error', { err: error }, 'a tick failed');
+      room.abandon(messageOf(error));
+    }
+  }
+}

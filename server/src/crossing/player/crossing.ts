@@ -1,0 +1,191 @@
+import { CloseCode } from '#shared/protocol';
+import { type Arrival, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
+import type { CrossingTrace } from '../ports.ts';
+import { type RoomKey, roomKey, sceneOf } from '../records.ts';
+import type { Resident } from '../room/resident.ts';
+import type { Room } from '../room/room.ts';
+import { askCopies, lastLeft } from './copies.ts';
+import type { Outcome } from './depart.ts';
+import { enterPlayer } from './follow.ts';
+import { placeHero } from './placing.ts';
+import { appear, disconnect, goOffline } from './presence.ts';
+import { dropSpares } from './spares.ts';
+
+/** One move of a group whose records are frozen: hold, commit, arrive. It runs in their turn. */
+export class Crossing {
+  readonly id: string;
+  readonly #room: Room;
+  readonly #group: Resident[];
+  readonly #trip: Trip;
+  readonly #steps: CrossingTrace['steps'] = [];
+  /** A login that finds its room full, or gone. It needs a place elsewhere, though it has no hero. */
+  readonly #entering: boolean;
+  #target: RoomKey | undefined;
+
+  constructor(room: Room, group: Resident[], trip: Trip) {
+    this.id = room.node.nextId();
+    this.#room = room;
+    this.#group = group;
+    this.#trip = trip;
+    this.#entering = trip.cue.cause === 'login';
+  }
+
+  async run(): Promise<Outcome> {
+    const room = this.#room;
+    if (room.saves.failing || !room.node.lease.healthy) return refuse('unavailable');
+    if (this.#trip.scene === sceneOf(room.key) && !this.#entering) return this.#withinRoom();
+
+    const held = await this.#step('hold', () => this.#hold());
+    if (!held.ok) return held;
+    // Past this line nothing can be taken back, so do not join a write that is already in trouble.
+    if (room.saves.failing || !room.saves.accepting) return refuse('unavailable');
+    if (!(await this.#commit(held.room))) return refuse('interrupted');
+
+    const arrivals = this.#group.map((resident) => this.#handOver(resident, held.room));
+    if (held.hold !== undefined && !this.#entering)
+      await this.#arrive(held.room, held.hold, arrivals);
+    return { ok: true, room: held.room };
+  }
+
+  report(outcome: Outcome): void {
+    const { cue, gate = '', scene } = this.#trip;
+    this.#room.node.observer.crossed({
+      id: this.id,
+      players: this.#group.map((resident) => resident.id),
+      cause: cue.cause,
+      gate,
+      from: this.#room.key,
+      to: this.#target ?? scene,
+      outcome: outcome.ok ? 'arrived' : 'refused',
+      reason: outcome.ok ? undefined : outcome.reason,
+      steps: this.#steps,
+    });
+  }
+
+  async #hold(): Promise<{ ok: true; room: RoomKey; hold?: string } | Refusal> {
+    const room = this.#room;
+    const { scene, cue } = this.#trip;
+    const prefer = [
+      ...this.#group.map(({ record }) => lastLeft(record, scene)),
+      ...this.#group.map(({ stay }) => stay?.spares.get(scene)?.room),
+    ];
+    // Offline players take no place, so there is nothing to hold.
+    if (!this.#entering && this.#group.every(({ stay }) => !stay)) {
+      return { ok: true, room: prefer.find(Boolean) ?? roomKey(scene, 0) };
+    }
+    const travellers = this.#group.map(({ id, record: { name, session, data }, stay }) => ({
+      id,
+      name,
+      session,
+      data: data.value,
+      online: stay !== undefined,
+    }));
+    const call: Call<'hold'> = {
+      type: 'hold',
+      crossing: this.id,
+      // A login adds a player to the target's node even when that is this one.
+      node: this.#entering ? '' : room.node.id,
+      cause: cue.cause,
+      travellers,
+    };
+    const choice = await askCopies<'hold'>(room.node, scene, call, { prefer, skip: room.key });
+    if (choice.room === undefined) return choice.answer;
+    const { answer } = choice;
+    this.#target = choice.room;
+    if (!answer.ok) return answer;
+    this.#group.forEach(({ id }, i) => room.links.get(id)?.offer(answer.links[i]));
+    return { ok: true, room: choice.room, hold: answer.hold };
+  }
+
+  /** The only point of no return. The records go out with the room's own save, in one write. */
+  #commit(target: RoomKey): Promise<boolean> {
+    const room = this.#room;
+    const here = sceneOf(room.key);
+    this.#target = target;
+    for (const resident of this.#group) {
+      const { record, stay } = resident;
+      const left = [room.key, ...record.left.filter((key) => sceneOf(key) !== here)];
+      resident.change({
+        room: target,
+        visit: record.visit + 1,
+        place: this.#trip.place,
+        facing: stay?.hero.facing ?? record.facing,
+        left: stay ? left.slice(0, room.node.limits.rememberedRooms) : record.left,
+      });
+    }
+    return this.#step('commit', () => room.saves.save());
+  }
+
+  /** The player is the target's now. What stays here is its link, and a picture of its hero. */
+  #handOver(resident: Resident, target: RoomKey): Call<'arrive'>['arrivals'][number] {
+    const room = this.#room;
+    const { id, record, stay } = resident;
+    const link = room.links.get(id);
+    const arrival = { ...this.#arrival(resident), from: room.key };
+    room.residents.delete(id);
+    resident.stay = undefined;
+    if (stay) {
+      stay.picture = true;
+      if (stay.hero.countdown === 0) room.heroes.delete(id);
+      dropSpares(room, stay, CloseCode.spare, target);
+      room.links.keep(link);
+      if (room.state === 'open') room.play.departed(resident, sceneOf(target));
+    }
+    return { record, arrival, connected: stay !== undefined && link !== undefined };
+  }
+
+  async #arrive(
+    target: RoomKey,
+    hold: string,
+    arrivals: Call<'arrive'>['arrivals'],
+  ): Promise<void> {
+    const { node, links } = this.#room;
+    const answer = await this.#step('arrive', () =>
+      node.router.call<'arrive'>(target, { type: 'arrive', hold, crossing: this.id, arrivals }),
+    );
+    if (answer.ok) {
+      arrivals.forEach(({ record }, i) => links.get(record.id)?.offer(answer.links[i]));
+      return;
+    }
+    const facts = { crossing: this.id, target, reason: answer.reason };
+    this.#room.log('info', facts, 'an arrival failed; entering instead');
+    // Not waited for: the enter path may lead back to this room, and need the turn that we hold.
+    for (const { record, connected } of arrivals) {
+      if (!connected) continue;
+      void enterPlayer(node, record.id, { mode: 'resume', session: record.session }).then(
+        (entered) => entered.ok && links.get(record.id)?.offer(entered.link),
+      );
+    }
+  }
+
+  /** No hold and no second link: the hero is placed again when its exit has played out. */
+  async #withinRoom(): Promise<Outcome> {
+    const room = this.#room;
+    if (!room.saves.accepting) return refuse('unavailable');
+    if (!(await this.#commit(room.key))) return refuse('interrupted');
+    await room.afterTicks(Math.max(...this.#group.map(({ stay }) => stay?.hero.countdown ?? 0)));
+    for (const resident of this.#group) resident.crossing = undefined;
+    for (const resident of this.#group) {
+      if (!resident.stay || room.state !== 'open') continue;
+      const arrival = this.#arrival(resident);
+      const hero = room.scene && placeHero(room, room.scene, resident.record, arrival);
+      if (!room.links.get(resident.id)) goOffline(room, resident);
+      else if (room.scene && hero) appear(room, room.scene, resident, hero, arrival);
+      else disconnect(room, resident, CloseCode.roomClosed);
+    }
+    return { ok: true, room: room.key };
+  }
+
+  #arrival({ stay }: Resident): Arrival {
+    const { cue, delay, lock } = this.#trip;
+    return { cue, delay, lock, leavingLeft: stay?.hero.countdown ?? 0, credit: stay?.credit ?? 0 };
+  }
+
+  async #step<T>(name: CrossingTrace['steps'][number]['name'], work: () => Promise<T>): Promise<T> {
+    const { clock } = this.#room.node;
+    const startedAt = clock.now();
+    const result = await work();
+    this.#steps.push({ name, ms: clock.now() - startedAt });
+    return result;
+  }
+}

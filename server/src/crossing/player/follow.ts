@@ -1,0 +1,81 @@
+// Reaching a player by id from any node: find its room, ask that, and follow it if it has moved.
+import { messageOf } from '#shared/errors';
+import { type Answer, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
+import type { Node } from '../node/node.ts';
+import { FORMAT, type PlayerRecord, roomKey } from '../records.ts';
+import { within } from '../waits.ts';
+import { startOf } from './placing.ts';
+
+/** Makes a player at the world's start, unless there is one with this id. */
+export async function addPlayer(node: Node, id: string, name: string): Promise<void> {
+  const { scene, place } = startOf(node.game.world);
+  const record: PlayerRecord = {
+    id,
+    format: FORMAT,
+    name,
+    room: roomKey(scene, 0),
+    session: 0,
+    visit: 0,
+    place,
+    facing: 1,
+    respawn: null,
+    checkpoint: null,
+    left: [],
+    data: node.game.playerData.open(null),
+  };
+  await within(node.clock, node.limits.callMs, node.store.addPlayer(record));
+}
+
+export function enterPlayer(
+  node: Node,
+  player: string,
+  how: { mode: 'login'; name?: string } | { mode: 'recover' | 'resume'; session: number },
+): Promise<Answer<'enter'>> {
+  return follow<'enter'>(node, player, ({ session }) => {
+    if (how.mode === 'login') return { type: 'enter', player, entry: { ...how, after: session } };
+    return how.session === session ? { type: 'enter', player, entry: how } : refuse('replaced');
+  });
+}
+
+export function givePlayer(
+  node: Node,
+  player: string,
+  key: string,
+  gift: unknown,
+): Promise<Answer<'give'>> {
+  return follow<'give'>(node, player, () => ({ type: 'give', player, key, gift }));
+}
+
+export function movePlayer(
+  node: Node,
+  player: string,
+  trip: Trip | 'unstick',
+): Promise<Answer<'move'>> {
+  return follow<'move'>(node, player, ({ visit }) => ({ type: 'move', player, trip, visit }));
+}
+
+export function kickPlayer(node: Node, player: string): Promise<Answer<'kick'>> {
+  return follow<'kick'>(node, player, ({ session }) => ({ type: 'kick', player, session }));
+}
+
+async function follow<T extends 'enter' | 'give' | 'move' | 'kick'>(
+  node: Node,
+  player: string,
+  callFor: (record: PlayerRecord) => Call<T> | Refusal,
+): Promise<Answer<T>> {
+  const { clock, store, limits } = node;
+  const deadline = clock.now() + limits.callMs;
+  try {
+    for (let hops = 0; hops < limits.hops && clock.now() < deadline; hops++) {
+      const record = await within(clock, deadline - clock.now(), store.readPlayer(player));
+      if (!record) return refuse('unknown-player');
+      const call = callFor(record);
+      if ('ok' in call) return call;
+      const answer = await node.router.call<T>(record.room, call, deadline - clock.now());
+      if (answer.ok || answer.reason !== 'stale') return answer;
+    }
+  } catch (error) {
+    node.log.debug({ player, error: messageOf(error) }, 'a player could not be read');
+  }
+  return refuse('unavailable');
+}

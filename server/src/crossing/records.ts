@@ -1,0 +1,93 @@
+// What is saved.
+import type { Point } from '#shared/world/geometry';
+
+/** Of the saved records. One with a higher number is never opened. */
+export const FORMAT = 1;
+
+/** A scene's id and a copy's number, as `town#0`. */
+export type RoomKey = string;
+
+export function roomKey(scene: string, copy: number): RoomKey {
+  return `${scene}#${copy}`;
+}
+
+export function sceneOf(key: RoomKey): string {
+  return key.slice(0, key.lastIndexOf('#'));
+}
+
+export function copyOf(key: RoomKey): number {
+  return Number(key.slice(key.lastIndexOf('#') + 1));
+}
+
+/** Where in its scene a hero appears: at an entry, or at its last safe position. */
+export type Place = { gate: string; along?: number } | { marker: string } | Point;
+
+export interface Whereabouts {
+  scene: string;
+  place: Place;
+}
+
+export type Data = Readonly<Record<string, unknown>>;
+
+/** A game's data, with the number of its migrations that it has been through. */
+export interface SavedData {
+  version: number;
+  value: Data;
+}
+
+export interface PlayerRecord {
+  id: string;
+  format: number;
+  name: string;
+  /** Only the holder of this room may change the record. */
+  room: RoomKey;
+  session: number;
+  visit: number;
+  place: Place;
+  facing: number;
+  /** Where a hazard returns the hero. */
+  respawn: Whereabouts | null;
+  /** Where death returns it. */
+  checkpoint: Whereabouts | null;
+  /** The rooms last left, newest first, one for each scene. */
+  left: RoomKey[];
+  data: SavedData;
+}
+
+export interface RoomRecord {
+  key: RoomKey;
+  format: number;
+  /** Raised each time a node takes the room. */
+  epoch: number;
+  /** Raised by each write. */
+  seq: number;
+  data: SavedData | null;
+}
+
+/** Applied wholly or not at all, and only if the room's row still has this epoch and seq. */
+export interface RoomWrite {
+  key: RoomKey;
+  epoch: number;
+  seq: number;
+  /** Absent if unchanged. */
+  data?: SavedData;
+  players: PlayerRecord[];
+  /** The keys of the gifts that the players' data now includes. */
+  gifts: { player: string; key: string }[];
+  /** A hint for the choice among copies. */
+  full: boolean;
+  /** Lets go of the room, so that any node may take it. */
+  release: boolean;
+}
+
+export interface NodeRecord {
+  /** New at each boot. */
+  id: string;
+  address: string;
+  protocol: number;
+  world: string;
+  players: number;
+  rooms: number;
+  /** Takes no new rooms: it is draining, full, or cut off from the other nodes. */
+  closed: boolean;
+}

@@ -1,0 +1,56 @@
+import { CloseCode, type LinkMessage, type Seat, type ServerMessages } from '#shared/protocol';
+import type { Connection } from '../ports.ts';
+
+/** Seats remembered as passed on. A few more than the spare links that can be open at once. */
+const REMEMBERED_SEATS = 4;
+
+/** One client's connection to one room, from the moment that its seat is reserved. */
+export class Link {
+  readonly ticket: number;
+  readonly player: string;
+  readonly session: number;
+  readonly seat: Promise<Seat>;
+  /** Absent until the client has used the seat. */
+  connection: Connection | undefined;
+  /** The client has loaded the scene. Nothing is sent to it before. */
+  ready = false;
+  /** When the client must have connected by, and then when it must be ready by. */
+  dueAt: number;
+  /** When it is closed if it has no hero by then, unless it is asked for again. */
+  spareUntil = 0;
+  readonly #queue: ((connection: Connection) => void)[] = [];
+  readonly #queueLimit: number;
+  readonly #offered: string[] = [];
+
+  constructor(
+    fields: Pick<Link, 'ticket' | 'player' | 'session' | 'seat' | 'dueAt'>,
+    queueLimit: number,
+  ) {
+    this.ticket = fields.ticket;
+    this.player = fields.player;
+    this.session = fields.session;
+    this.seat = fields.seat;
+    this.dueAt = fields.dueAt;
+    this.#queueLimit = queueLimit;
+  }
+
+  send<K extends keyof ServerMessages>(type: K, message: ServerMessages[K]): void {
+    if (this.ready) this.connection?.send(type, message);
+    else if (this.#queue.length >= this.#queueLimit) this.connection?.close(CloseCode.backlog);
+    else this.#queue.push((connection) => connection.send(type, message));
+  }
+
+  /** Passes on a seat in another room, once: a room repeats its seat until that is used. */
+  offer(message: LinkMessage | null | undefined): void {
+    if (!message || this.#offered.includes(message.seat.sessionId)) return;
+    if (this.#offered.push(message.seat.sessionId) > REMEMBERED_SEATS) this.#offered.shift();
+    this.send('link', message);
+  }
+
+  markReady(): void {
+    const { connection } = this;
+    if (!connection) return;
+    this.ready = true;
+    for (const send of this.#queue.splice(0)) send(connection);
+  }
+}

@@ -1,0 +1,68 @@
+import type { Hero } from '#shared/hero/hero';
+import type { Point } from '#shared/world/geometry';
+import type { PlayerRecord, RoomKey } from '../records.ts';
+
+/** An early link to the room behind a gate. */
+export interface Spare {
+  /** Unknown until the first answer. */
+  room: RoomKey | undefined;
+  /** When to ask for it again. */
+  dueAt: number;
+}
+
+/** One visit of a hero to a room. */
+export class Stay {
+  readonly resident: Resident;
+  hero: Hero;
+  /** JSON of the `Cue` that clients are shown. */
+  cue: string;
+  /** Steps that the hero may take ahead of the room's ticks. */
+  credit = 0;
+  /** Where a refusal returns the hero. */
+  safe: Point;
+  /** The player has gone, and this only plays out its exit. */
+  picture = false;
+  /** When each gate that refused this hero opens again, and its reason. */
+  readonly refusals = new Map<string, { until: number; reason: string }>();
+  /** By the scene that they lead to. */
+  readonly spares = new Map<string, Spare>();
+
+  constructor(resident: Resident, hero: Hero, cue: string, safe: Point) {
+    this.resident = resident;
+    this.hero = hero;
+    this.cue = cue;
+    this.safe = safe;
+  }
+}
+
+/**
+ * A player whose record this room has in memory. It stays until its last change is on disk, so the
+ * database is only ever read for a player of whom the room knows nothing newer.
+ */
+export class Resident {
+  /** Replaced, never changed in place: a write in flight keeps the one it took. */
+  record: PlayerRecord;
+  /** The record as the last write that landed had it. */
+  saved: PlayerRecord;
+  /** Absent while the player is offline. */
+  stay: Stay | undefined;
+  /** Its id, from `leaving` until it settles. The game cannot change the record meanwhile. */
+  crossing: string | undefined;
+
+  constructor(record: PlayerRecord) {
+    this.record = record;
+    this.saved = record;
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get dirty(): boolean {
+    return this.record !== this.saved;
+  }
+
+  change(fields: Partial<PlayerRecord>): void {
+    this.record = { ...this.record, ...fields };
+  }
+}

@@ -1,0 +1,126 @@
+import { messageOf } from '#shared/errors';
+import type { RoomRecord, RoomWrite } from '../records.ts';
+import { type Deferred, deferred, sleep, within } from '../waits.ts';
+import type { Room } from './room.ts';
+
+/**
+ * A room's write order. One write is in flight at a time, and it holds all that has changed in the
+ * room and its players as of one instant.
+ */
+export class Saves {
+  /** The last try at the write in flight failed. */
+  failing = false;
+  readonly #room: Room;
+  readonly #epoch: number;
+  #seq: number;
+  #savedData: Room['data'];
+  /** Taking a room clears the hint. */
+  #savedFull = false;
+  #gifts: RoomWrite['gifts'] = [];
+  #next: Deferred<boolean> | undefined;
+  #running = false;
+  #release: 'no' | 'next' | 'taken' = 'no';
+
+  constructor(room: Room, { epoch, seq }: RoomRecord) {
+    this.#room = room;
+    this.#epoch = epoch;
+    this.#seq = seq;
+    this.#savedData = room.data;
+  }
+
+  get idle(): boolean {
+    return !this.#running;
+  }
+
+  get dirty(): boolean {
+    const room = this.#room;
+    if (room.data !== this.#savedData || room.full !== this.#savedFull) return true;
+    for (const resident of room.residents.values()) if (resident.dirty) return true;
+    return false;
+  }
+
+  /** Whether a change made now could still be saved. */
+  get accepting(): boolean {
+    return this.#release !== 'taken' && this.#room.state !== 'closed';
+  }
+
+  /** Goes with the next write, as does the change of data that the caller has just made. */
+  recordGift(player: string, key: string): void {
+    this.#gifts.push({ player, key });
+  }
+
+  /** True once all that has changed so far is on disk. False if the room closed without knowing. */
+  save(): Promise<boolean> {
+    if (!this.accepting) return Promise.resolve(false);
+    this.#next ??= deferred();
+    if (!this.#running) {
+      this.#running = true;
+      // Not at once: the caller's tick should finish first, and others may join this write.
+      void Promise.resolve().then(() => this.#run());
+    }
+    return this.#next.promise;
+  }
+
+  /** The last save, which also lets go of the room. */
+  release(): Promise<boolean> {
+    if (this.#release === 'no') this.#release = 'next';
+    return this.save();
+  }
+
+  async #run(): Promise<void> {
+    for (let next = this.#next; next; next = this.#next) {
+      this.#next = undefined;
+      next.resolve(await this.#write());
+    }
+    this.#running = false;
+  }
+
+  async #write(): Promise<boolean> {
+    const room = this.#room;
+    const { data, full } = room;
+    const changed = [...room.residents.values()]
+      .filter((resident) => resident.dirty)
+      .map((resident) => ({ resident, record: resident.record }));
+    if (this.#release === 'next') this.#release = 'taken';
+    const release = this.#release === 'taken';
+    const write: RoomWrite = {
+      key: room.key,
+      epoch: this.#epoch,
+      seq: this.#seq,
+      data: data === this.#savedData ? undefined : data,
+      players: changed.map(({ record }) => record),
+      gifts: this.#gifts.splice(0),
+      full: full && !release,
+      release,
+    };
+    if (!(await this.#land(write))) return false;
+    this.#seq++;
+    this.#savedData = data;
+    this.#savedFull = full;
+    for (const { resident, record } of changed) resident.saved = record;
+    return true;
+  }
+
+  /** After an unknown outcome it repeats this same write, and no other, until it knows. */
+  async #land(write: RoomWrite): Promise<boolean> {
+    const room = this.#room;
+    const { clock, store, observer, limits } = room.node;
+    const startedAt = clock.now();
+    while (room.state !== 'closed') {
+      try {
+        const outcome = await within(clock, limits.writeMs, store.write(write));
+        this.failing = false;
+        if (outcome === 'fenced') break;
+        observer.committed(clock.now() - startedAt);
+        return true;
+      } catch (error) {
+        if (!this.failing) room.log('warn', { error: messageOf(error) }, 'a save failed; retrying');
+        this.failing = true;
+        if (clock.now() - startedAt >= limits.outageMs) break;
+        await sleep(clock, limits.writeRetryMs);
+      }
+    }
+    room.abandon(this.failing ? 'the database stayed away' : 'another node has taken it');
+    return false;
+  }
+}
