@@ -1,0 +1,25 @@
+import type { Kysely, RawBuilder } from 'kysely';
+import type { Tables } from './tables.ts';
+
+/** An open SQLite file or PostgreSQL server, and the little in which they differ. */
+export interface Database {
+  kind: 'sqlite' | 'postgres';
+  db: Kysely<Tables>;
+  /** For lease renewals, which must not queue behind saves. */
+  heartbeat: Kysely<Tables>;
+  /** Milliseconds since 1970, on the database's clock. */
+  now: RawBuilder<number>;
+  close(): Promise<void>;
+}
+
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(location);
+}
+
+/** The location without its password, for messages and logs. */
+export function describe(location: string): string {
+  if (!location.includes('://')) return location;
+  if (!URL.canParse(location)) return `${location.split(':')[0]}://…`;
+  const { protocol, host, pathname } = new URL(location);
+  return `${protocol}//${host}${pathname}`;
+}

@@ -1,0 +1,62 @@
+import type { RoomWrite } from '../crossing/records.ts';
+
+type Outcome = 'landed' | 'fenced';
+
+interface Waiting {
+  write: RoomWrite;
+  resolve(outcome: Outcome): void;
+  reject(error: unknown): void;
+}
+
+/** Lets the writes of many rooms share one transaction, and so one flush to disk. */
+export class GroupCommit {
+  readonly #commit: (writes: RoomWrite[]) => Promise<Outcome[]>;
+  readonly #batchRooms: number;
+  /** By room, epoch and seq. A room has one write in flight, so this grows with the rooms only. */
+  readonly #waiting = new Map<string, Waiting & { outcome: Promise<Outcome> }>();
+  #running = false;
+
+  constructor(commit: (writes: RoomWrite[]) => Promise<Outcome[]>, batchRooms: number) {
+    this.#commit = commit;
+    this.#batchRooms = batchRooms;
+  }
+
+  write(write: RoomWrite): Promise<Outcome> {
+    const id = `${write.epoch}/${write.seq}/${write.key}`;
+    const repeated = this.#waiting.get(id);
+    if (repeated) return repeated.outcome;
+    let settle: Omit<Waiting, 'write'> = { resolve() {}, reject() {} };
+    const outcome = new Promise<Outcome>((resolve, reject) => {
+      settle = { resolve, reject };
+    });
+    this.#waiting.set(id, { write, outcome, ...settle });
+    if (!this.#running) void this.#run();
+    return outcome;
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true;
+    while (this.#waiting.size > 0) {
+      // Lets the other rooms of this tick join, and the event loop breathe between commits.
+      await new Promise(setImmediate);
+      const batch: Waiting[] = [];
+      for (const [id, waiting] of this.#waiting) {
+        this.#waiting.delete(id);
+        if (batch.push(waiting) === this.#batchRooms) break;
+      }
+      await this.#settle(batch);
+    }
+    this.#running = false;
+  }
+
+  async #settle(batch: Waiting[]): Promise<void> {
+    try {
+      const outcomes = await this.#commit(batch.map(({ write }) => write));
+      batch.forEach((waiting, i) => waiting.resolve(outcomes[i] ?? 'fenced'));
+    } catch (error) {
+      // Room by room, so that one room's trouble is not every room's. Not waited for, likewise.
+      if (batch.length > 1) for (const waiting of batch) void this.#settle([waiting]);
+      else batch[0]?.reject(error);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { InputError } from '#shared/errors';
+import type { Tables } from './tables.ts';
+
+// Written in the SQL that SQLite and PostgreSQL share. A released migration is never edited.
+const MIGRATIONS: Record<string, string[]> = {
+  '0001-first': [
+    `create table nodes (
+      id text primary key, address text not null, protocol integer not null, world text not null,
+      players integer not null, rooms integer not null, closed integer not null,
+      lease_until bigint not null)`,
+    `create table rooms (
+      key text primary key, scene text not null, copy integer not null, node text,
+      epoch bigint not null, seq bigint not null, is_full integer not null,
+      format integer not null, data text)`,
+    'create index rooms_by_node on rooms (node)',
+    'create index rooms_by_copy on rooms (scene, is_full, copy)',
+    // No foreign key to rooms: it would lock the target's row, and A→B would deadlock with B→A.
+    `create table players (
+      id text primary key, name text not null, room text not null, session integer not null,
+      visit integer not null, format integer not null, whereabouts text not null,
+      data text not null)`,
+    'create index players_by_name on players (name)',
+    'create table gifts (player text not null, key text not null, primary key (player, key))',
+    'create table closed_gates (scene text not null, gate text not null, primary key (scene, gate))',
+    'create table settings (name text primary key, value text not null)',
+  ],
+};
+
+/** Runs in one transaction, under a lock: nodes that start together migrate once. */
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  const migrations = Object.entries(MIGRATIONS).map(([name, statements]): [string, Migration] => [
+    name,
+    {
+      async up(transaction) {
+        for (const statement of statements) await sql.raw(statement).execute(transaction);
+      },
+    },
+  ]);
+  const provider = { getMigrations: async () => Object.fromEntries(migrations) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error instanceof Error && /corrupted migrations/.test(error.message)) {
+    throw new InputError('it was written by a newer version of Waygate');
+  }
+  if (error) throw error;
+}

@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import { InputError, messageOf } from '#shared/errors';
+import type { Limits } from '#shared/limits';
+import { type Database, describe, isPostgresUrl } from './database.ts';
+import { migrate } from './migrations.ts';
+import { openPostgres } from './postgres.ts';
+import { openSqlite } from './sqlite.ts';
+
+/** How long the row of a node that died without retiring is kept. */
+const DEAD_NODE_MS = 24 * 60 * 60 * 1000;
+
+/**
+ * Opens a file path or a `postgres://` URL. An `owner` is about to write: it migrates the database,
+ * and has a SQLite file to itself. A `reader` changes nothing.
+ */
+export async function openDatabase(
+  location: string,
+  limits: Limits,
+  role: 'owner' | 'reader',
+): Promise<Database> {
+  let database: Database | undefined;
+  try {
+    if (isPostgresUrl(location)) database = openPostgres(location, limits);
+    else if (location.includes('://'))
+      throw new InputError('give a file path or a postgres:// URL');
+    else database = openSqlite(location, role === 'owner');
+    if (role === 'owner') {
+      await migrate(database.db);
+      await forgetDeadNodes(database);
+    } else {
+      await database.db.selectFrom('players').select('id').limit(1).execute();
+    }
+    return database;
+  } catch (error) {
+    await database?.close();
+    throw new InputError(`cannot open the database ${describe(location)}: ${messageOf(error)}`);
+  }
+}
+
+/** The secret that signs tokens: made by the first node to ask, and the same for all after it. */
+export function storedSecret({ db }: Database): Promise<string> {
+  return db.transaction().execute(async (trx) => {
+    await trx
+      .insertInto('settings')
+      .values({ name: 'secret', value: randomBytes(32).toString('base64url') })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    const query = trx.selectFrom('settings').select('value').where('name', '=', 'secret');
+    return (await query.executeTakeFirstOrThrow()).value;
+  });
+}
+
+async function forgetDeadNodes({ db, kind, now }: Database): Promise<void> {
+  await db.transaction().execute(async (trx) => {
+    if (kind === 'postgres') {
+      const longAgo = sql<number>`${now} - ${DEAD_NODE_MS}`;
+      await trx.deleteFrom('nodes').where('lease_until', '<', longAgo).execute();
+      return;
+    }
+    // The file's lock proves that every earlier node is dead, so no lease needs waiting out.
+    await trx.deleteFrom('nodes').execute();
+    await trx
+      .updateTable('rooms')
+      .set({ node: null, is_full: 0 })
+      .where('node', 'is not', null)
+      .execute();
+  });
+}

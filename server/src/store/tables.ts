@@ -1,0 +1,56 @@
+// The database's tables, and how records lie in them.
+import type { PlayerRecord, RoomRecord, SavedData } from '../crossing/records.ts';
+
+/** Booleans are 0 or 1 throughout: libsql aborts the process when one is bound. */
+export interface Tables {
+  nodes: {
+    id: string;
+    address: string;
+    protocol: number;
+    world: string;
+    players: number;
+    rooms: number;
+    closed: number;
+    /** Milliseconds since 1970, on the database's clock. */
+    lease_until: number;
+  };
+  rooms: {
+    key: string;
+    scene: string;
+    copy: number;
+    node: string | null;
+    epoch: number;
+    seq: number;
+    is_full: number;
+    format: number;
+    data: string | null;
+  };
+  players: {
+    id: string;
+    name: string;
+    room: string;
+    session: number;
+    visit: number;
+    format: number;
+    /** JSON: place, facing, respawn, checkpoint and the rooms last left. */
+    whereabouts: string;
+    data: string;
+  };
+  gifts: { player: string; key: string };
+  closed_gates: { scene: string; gate: string };
+  settings: { name: string; value: string };
+}
+
+export function playerRow(record: PlayerRecord): Tables['players'] {
+  const { id, name, room, session, visit, format, data, ...whereabouts } = record;
+  const json = { whereabouts: JSON.stringify(whereabouts), data: JSON.stringify(data) };
+  return { id, name, room, session, visit, format, ...json };
+}
+
+export function playerRecord({ whereabouts, data, ...columns }: Tables['players']): PlayerRecord {
+  return { ...JSON.parse(whereabouts), ...columns, data: JSON.parse(data) } as PlayerRecord;
+}
+
+export function roomRecord({ key, format, epoch, seq, data }: Tables['rooms']): RoomRecord {
+  return { key, format, epoch, seq, data: data === null ? null : (JSON.parse(data) as SavedData) };
+}
