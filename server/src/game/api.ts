@@ -1,0 +1,113 @@
+// What a game's hooks are handed. `P` is the type of a player's data, and `R` of a room's.
+import type { Hero } from '#shared/hero/hero';
+import type { Space } from '#shared/movement/space';
+import type { RefusalReason } from '#shared/protocol';
+import type { Presentation } from '#shared/world/gate';
+import type { Point } from '#shared/world/geometry';
+import type { Marker, Scene } from '#shared/world/scene';
+
+export type Frozen<T> = T extends object ? { readonly [K in keyof T]: Frozen<T[K]> } : T;
+
+/** A scene, and a gate, a marker or a position in it. */
+export type Spot = { scene: string } & ({ gate: string } | { marker: string } | Point);
+
+export type Destination =
+  | (Spot &
+      Presentation & {
+        /** Extra seconds of waiting on arrival. */
+        delay?: number;
+        /** Keeps input locked after the entry, for at most this many seconds. */
+        lockInput?: number;
+      })
+  /** Death: the player's last checkpoint, or the start. */
+  | 'checkpoint'
+  /** As a hazard does: the respawn marker, after a short fade. */
+  | 'respawn';
+
+export type TravelResult =
+  | { arrived: true }
+  // A game's `admit` has reasons of its own.
+  | { arrived: false; reason: RefusalReason | 'unknown-player' | (string & {}) };
+
+export type GiveResult =
+  /** `repeated` is true if this key had been given before, and nothing was applied now. */
+  | { given: true; repeated: boolean }
+  /** After `unavailable` it may or may not have been applied: call again with the same key. */
+  | {
+      given: false;
+      reason: 'unknown-player' | 'invalid' | 'unreadable' | 'unavailable';
+      message?: string;
+    };
+
+/** Reaches any player by id: in any room, on any node, mid-crossing or offline. */
+export interface GameServer<G = unknown> {
+  /** Applies the game's `gifts` to the player's data, exactly once for each key. */
+  give(playerId: string, key: string, gift: G): Promise<GiveResult>;
+  travel(playerId: string, destination: Exclude<Destination, string>): Promise<TravelResult>;
+}
+
+export interface Player<P = unknown> {
+  readonly id: string;
+  readonly name: string;
+  /** Changed through `room.update`. */
+  readonly data: Frozen<P>;
+  /** As it last was, if the player has gone. */
+  readonly hero: Readonly<Hero>;
+  /** In this room and in control. Only then can it be hurt. */
+  readonly playing: boolean;
+  /** Sends one of the game's own messages. */
+  send(type: string, payload?: unknown): void;
+  /** Sets the hero's speed, in pixels a second: a knock-back or a spring. */
+  push(vx: number, vy: number): void;
+  setCheckpoint(spot: Spot): void;
+  /** Ends a `lockInput` before its deadline. */
+  unlockInput(): void;
+}
+
+/** Something in a room that is not a hero. It is not saved: what must last belongs in room data. */
+export interface Entity extends Point {
+  /** Its marker's id, if it came from one. */
+  readonly id: string;
+  readonly kind: string;
+  readonly width: number;
+  readonly height: number;
+  readonly props: NonNullable<Marker['props']>;
+  /** The scene as this entity meets it, with every gate as a wall. */
+  readonly space: Space;
+  /** −1 or 1. */
+  facing: number;
+  /** Synchronized to everyone in the room. Assign a new object to change it. */
+  data: Readonly<Record<string, unknown>>;
+  remove(): void;
+}
+
+export interface Edit<P, R> {
+  (player: Player<P>): P;
+  (room: GameRoom<P, R>): R;
+}
+
+export interface GameRoom<P = unknown, R = unknown, G = unknown> {
+  readonly scene: Scene;
+  readonly copy: number;
+  /** Changed through `update`. */
+  readonly data: Frozen<R>;
+  /** Those who are playing. */
+  readonly players: Player<P>[];
+  /** Those who are here, but still waiting or entering. */
+  readonly arriving: Player<P>[];
+  readonly entities: Entity[];
+  /** Ticks since the room opened. */
+  readonly ticks: number;
+  readonly server: GameServer<G>;
+  /**
+   * Changes the data of the room and of any of its players, all or nothing. `edit` gives a draft.
+   * Throws, and changes nothing, if a draft fails its schema or is too large, or if one of the
+   * players is crossing or has gone.
+   */
+  update(change: (edit: Edit<P, R>) => void): void;
+  /** Moves all of the players or none. Never rejects. */
+  travel(players: Player<P> | Player<P>[], destination: Destination): Promise<TravelResult>;
+  spawn(kind: string, at: Point): Entity;
+  /** Sends one of the game's own messages to every player here. */
+  send(type: string, payload?: unknown): void;
+}

@@ -1,0 +1,138 @@
+import type { Input } from '#shared/movement/body';
+import type { Step } from '#shared/movement/space';
+import type { Cue } from '#shared/protocol';
+import type { Rules, Timing, Tuning } from '#shared/rules';
+import type { Gate } from '#shared/world/gate';
+import type { World } from '#shared/world/world';
+import type { WorldOptions } from '../worlds/load.ts';
+import type { Entity, Frozen, GameRoom, GameServer, Player } from './api.ts';
+
+/** Any Standard Schema: zod, Valibot, ArkType. It must validate without waiting. */
+export interface Schema<T> {
+  readonly '~standard': {
+    validate(value: unknown): SchemaResult<T> | Promise<SchemaResult<T>>;
+    readonly types?: { readonly output: T } | undefined;
+  };
+}
+
+export type SchemaResult<T> =
+  | { readonly value: T; readonly issues?: undefined }
+  | {
+      readonly issues: readonly {
+        readonly message: string;
+        readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+      }[];
+    };
+
+export interface DataDefinition<T, Audience> {
+  /** Of an object of plain JSON. Every field needs a default. */
+  schema: Schema<T>;
+  /** Which fields clients are sent, and who gets them. The others stay on the server. */
+  sync?: { [K in keyof NoInfer<T>]?: Audience };
+  /** Each takes the data from one version to the next. Only ever add to the end. */
+  migrations?: ((old: Record<string, unknown>) => Record<string, unknown>)[];
+}
+
+/** A hook may be async. Nothing waits for it. */
+type Hook<Context> = (context: Context) => unknown;
+
+interface InRoom<P, R, G> {
+  room: GameRoom<P, R, G>;
+}
+
+interface WithPlayer<P, R, G> extends InRoom<P, R, G> {
+  player: Player<P>;
+}
+
+/** `true` passes. A string refuses with that reason, and `false` with `locked`. */
+type Verdict = boolean | string;
+
+export interface EntityDefinition<P = unknown, R = unknown, G = unknown> {
+  /** In tiles. By default its marker's size, or one tile. */
+  size?: { width: number; height: number };
+  /** For entities from markers: asked when the room opens, and whenever its data has changed. */
+  exists?(context: InRoom<P, R, G> & { id: string }): boolean;
+  onTick?: Hook<InRoom<P, R, G> & { entity: Entity }>;
+  /** At each step in which a playing hero overlaps it. */
+  onTouch?: Hook<WithPlayer<P, R, G> & { entity: Entity }>;
+  /** When a playing hero that overlaps it presses `interact`. */
+  onInteract?: Hook<WithPlayer<P, R, G> & { entity: Entity }>;
+}
+
+export interface GameDefinition<P = unknown, R = unknown, M = unknown, G = unknown> {
+  /** A map file, relative to the game's module; the same with options; or `defineWorld(...)`. */
+  world: World | string | URL | ({ file: string | URL } & WorldOptions);
+  /** Online heroes in one copy of a scene; 16 by default. */
+  capacity?: number;
+  /** 30 by default. */
+  tickRate?: number;
+  timing?: 'classic' | 'instant' | Partial<Timing>;
+  movement?: {
+    view?: Rules['view'];
+    tuning?: Partial<Tuning>;
+    /** Replaces the built-in step. The browser module must give the same one. */
+    step?: Step;
+  };
+  /** Further fields of each input frame: a boolean, or a whole number within −128 to 127. */
+  inputs?: Record<string, 'button' | readonly [min: number, max: number]>;
+  /** The module that is bundled into the page. Its default export is `defineBrowserGame(...)`. */
+  browser?: string | URL;
+
+  player?: DataDefinition<P, 'owner' | 'room'>;
+  room?: DataDefinition<R, 'room'>;
+
+  /** By the names that gates give as `requires`. Asked every tick, so keep them cheap. */
+  rules?: Record<string, (context: NoInfer<WithPlayer<P, R, G>> & { gate: Gate }) => Verdict>;
+  /** By the types of the markers that place them. */
+  entities?: Record<string, NoInfer<EntityDefinition<P, R, G>>>;
+  /** What clients may send. Handled only while the sender's hero is playing. */
+  messages?: {
+    [K in keyof M]: {
+      schema: Schema<M[K]>;
+      handle: Hook<NoInfer<WithPlayer<P, R, G>> & { payload: M[K] }>;
+    };
+  };
+  /** What `server.give` does. `apply` changes a draft of the player's data. */
+  gifts?: { schema: Schema<G>; apply(data: NoInfer<P>, gift: NoInfer<G>): void };
+
+  /** Replaces guests: who is making this `/api/enter` request? Nothing means nobody we know. */
+  signIn?(request: Request): Promise<SignedIn | undefined> | SignedIn | undefined;
+  /** Asked of the target room before players come in by a gate or a script. */
+  admit?(
+    context: NoInfer<
+      InRoom<P, R, G> & { players: { id: string; name: string; data: Frozen<P> }[] }
+    >,
+  ): Verdict;
+  /** Which of its scene's variants the room is in. Asked every tick. */
+  variant?(context: NoInfer<InRoom<P, R, G>>): string | undefined;
+
+  /** Once on each node, when it is ready. */
+  onStart?: Hook<{ server: NoInfer<GameServer<G>> }>;
+  /** Every tick, while a hero is in the room. */
+  onTick?: Hook<NoInfer<InRoom<P, R, G>>>;
+  /** For each frame that a playing hero takes. `pressed` is true in the first frame of a press. */
+  onInput?: Hook<
+    NoInfer<WithPlayer<P, R, G>> & { input: Readonly<Input>; pressed: (button: string) => boolean }
+  >;
+  /** The hero has been placed, and is waiting. */
+  onArrive?: Hook<NoInfer<WithPlayer<P, R, G>> & { cause: Cue['cause']; gate: Gate | undefined }>;
+  /** The player has crossed to the scene `to`, or has gone offline. */
+  onDepart?: Hook<NoInfer<WithPlayer<P, R, G>> & { to: string | undefined }>;
+  onRefuse?: Hook<NoInfer<WithPlayer<P, R, G>> & { gate: Gate | undefined; reason: string }>;
+}
+
+export interface SignedIn {
+  /** The same for ever: the player's progress is saved under it. */
+  id: string;
+  name?: string;
+}
+
+/** A definition with its data types forgotten, as the server runs it. */
+export type AnyGame = GameDefinition<unknown, unknown, Record<string, unknown>>;
+
+/** Infers the types of a game's data for its hooks. Make the result your module's default export. */
+export function defineGame<P, R, M, G>(
+  game: GameDefinition<P, R, M, G>,
+): GameDefinition<P, R, M, G> {
+  return game;
+}

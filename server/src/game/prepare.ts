@@ -1,0 +1,162 @@
+// From a game's definition and its loaded world to what a node runs.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { InputError, messageOf } from '#shared/errors';
+import type { Limits } from '#shared/limits';
+import { NO_INPUT } from '#shared/movement/body';
+import { DEFAULT_RULES, DEFAULT_TUNING, type Rules, TIMINGS } from '#shared/rules';
+import type { World } from '#shared/world/world';
+import type { Game } from '../crossing/game.ts';
+import { RoomPlay } from '../play/room-play.ts';
+import { DataKind, validate } from './data.ts';
+import type { AnyGame } from './define-game.ts';
+
+export interface PreparedGame extends Game {
+  definition: AnyGame;
+  playerData: DataKind;
+  roomData: DataKind;
+  /** Identifies the browser module; empty without one. */
+  build: string;
+}
+
+export const MAX_CAPACITY = 1000;
+/** A schema holds 63 fields, and four are taken. */
+const MAX_INPUTS = 32;
+
+const hook = z.custom((value) => typeof value === 'function', 'expected a function').optional();
+const schema = z.custom(
+  (value) => '~standard' in Object(value),
+  'expected a schema, such as zod makes',
+);
+const byte = z.int().min(-128).max(127);
+const fieldsOf = (defaults: object, field: z.ZodType) =>
+  z.strictObject(Object.fromEntries(Object.keys(defaults).map((key) => [key, field.optional()])));
+const data = (...audiences: string[]) =>
+  z.strictObject({
+    schema,
+    sync: z.record(z.string(), z.enum(audiences).optional()).optional(),
+    migrations: z.array(hook).optional(),
+  });
+
+/** For games in plain JavaScript, and for the ranges that types cannot state. */
+const DEFINITION = z
+  .strictObject({
+    capacity: z.int().min(1).max(MAX_CAPACITY),
+    tickRate: z.int().min(10).max(60),
+    timing: z.union([
+      z.enum(['classic', 'instant']),
+      fieldsOf(TIMINGS.classic, z.number().min(0).max(60)).extend({
+        instant: z.boolean().optional(),
+      }),
+    ]),
+    movement: z.strictObject({
+      view: z.enum(['platformer', 'top-down']).optional(),
+      tuning: fieldsOf(DEFAULT_TUNING, z.number().min(0).max(10_000))
+        .extend({ coyoteTime: z.number().min(0).max(2), jumpBuffer: z.number().min(0).max(2) })
+        .partial()
+        .optional(),
+      step: hook,
+    }),
+    inputs: z
+      .record(
+        z.string().regex(/^[a-z]\w*$/i),
+        z.union([z.literal('button'), z.tuple([byte, byte])]),
+      )
+      .refine((inputs) => Object.keys(inputs).length <= MAX_INPUTS, `at most ${MAX_INPUTS}`)
+      .refine((inputs) => !Object.keys(inputs).some((name) => name in NO_INPUT), 'a name is taken'),
+    browser: z.union([z.string(), z.instanceof(URL)]),
+    player: data('owner', 'room'),
+    room: data('room'),
+    rules: z.record(z.string(), hook),
+    entities: z.record(
+      z.string(),
+      z.strictObject({
+        size: z.object({ width: z.number().positive(), height: z.number().positive() }).optional(),
+        exists: hook,
+        onTick: hook,
+        onTouch: hook,
+        onInteract: hook,
+      }),
+    ),
+    messages: z.record(z.string(), z.strictObject({ schema, handle: hook })),
+    gifts: z.strictObject({ schema, apply: hook }),
+    signIn: hook,
+    admit: hook,
+    variant: hook,
+    onStart: hook,
+    onTick: hook,
+    onInput: hook,
+    onArrive: hook,
+    onDepart: hook,
+    onRefuse: hook,
+  })
+  .partial()
+  .extend({ world: z.custom((value) => Boolean(value), 'a game needs a world') });
+
+const PASSIVE = [
+  'world',
+  'capacity',
+  'tickRate',
+  'timing',
+  'inputs',
+  'browser',
+  'signIn',
+  'onStart',
+];
+
+export function checkDefinition(definition: unknown): asserts definition is AnyGame {
+  try {
+    validate(DEFINITION, definition, 'game');
+  } catch (error) {
+    throw new InputError(messageOf(error));
+  }
+}
+
+export function rulesOf({ tickRate, timing = 'classic', movement = {} }: AnyGame): Rules {
+  const given = (fields: object = {}) =>
+    Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+  return {
+    tickRate: tickRate ?? DEFAULT_RULES.tickRate,
+    view: movement.view ?? DEFAULT_RULES.view,
+    ownStep: movement.step !== undefined,
+    tuning: { ...DEFAULT_TUNING, ...given(movement.tuning) },
+    timing: typeof timing === 'string' ? TIMINGS[timing] : { ...TIMINGS.classic, ...given(timing) },
+  };
+}
+
+export function prepareGame(
+  definition: AnyGame,
+  world: World,
+  limits: Limits,
+  build = '',
+): PreparedGame {
+  const rules = rulesOf(definition);
+  const game: PreparedGame = {
+    definition,
+    world,
+    rules,
+    build,
+    hash: hashOf(world, rules, build),
+    capacity: definition.capacity ?? 16,
+    playerData: new DataKind('player data', definition.player, limits.playerDataBytes),
+    roomData: new DataKind('room data', definition.room, limits.roomDataBytes),
+    scripted: Object.entries(definition).some(([key, value]) =>
+      key === 'movement' ? rules.ownStep : value !== undefined && !PASSIVE.includes(key),
+    ),
+    play: (room) => new RoomPlay(room, game),
+  };
+  try {
+    game.playerData.open(null);
+    game.roomData.open(null);
+  } catch (error) {
+    throw new InputError(`${messageOf(error)} (every field needs a default of plain JSON)`);
+  }
+  return game;
+}
+
+function hashOf(world: World, rules: Rules, build: string): string {
+  const hash = createHash('sha256').update(JSON.stringify([world.start, rules, build]));
+  for (const scene of world.scenes.values()) hash.update(JSON.stringify(scene));
+  for (const [id, { bytes }] of world.images) hash.update(id).update(bytes);
+  return hash.digest('hex').slice(0, 16);
+}

@@ -1,0 +1,217 @@
+import { cloneHero, Phase } from '#shared/hero/hero';
+import { type Contact, stepHero } from '#shared/hero/step';
+import type { Input } from '#shared/movement/body';
+import type { Step } from '#shared/movement/space';
+import { isSafe } from '#shared/movement/spots';
+import type { RefusedMessage } from '#shared/protocol';
+import { toTicks } from '#shared/rules';
+import type { Gate } from '#shared/world/gate';
+import { boxAt, overlaps } from '#shared/world/geometry';
+import { findGate } from '#shared/world/scene';
+import { depart } from '../crossing/player/depart.ts';
+import { reviewSpares } from '../crossing/player/spares.ts';
+import type { Connection } from '../crossing/ports.ts';
+import type { Data } from '../crossing/records.ts';
+import type { Stay } from '../crossing/room/resident.ts';
+import { reasonClosed } from './locks.ts';
+import type { RoomPlay } from './room-play.ts';
+import { gateTrip, hazardTrip } from './trips.ts';
+
+/** Spare links are reviewed this many times a second. */
+const SPARE_REVIEWS = 6;
+
+/** Drives one visit of a hero: takes its frames, runs the shared step, and acts on what it meets. */
+export class Pilot {
+  readonly #play: RoomPlay;
+  readonly #stay: Stay;
+  readonly #closed = new Set<string>();
+  readonly #ownStep: Step | undefined;
+  /** What the owner has been told. */
+  #told: { data?: Data; json: string; closedChanged: boolean } = {
+    json: '{}',
+    closedChanged: false,
+  };
+  /** Nothing until the first frame, so that a key held from the last room is no press. */
+  #lastFrame: Input | undefined;
+  #refusedAt = -Infinity;
+  #ticks = 0;
+  #cutsceneTicks = 0;
+
+  constructor(play: RoomPlay, stay: Stay) {
+    this.#play = play;
+    this.#stay = stay;
+    const step = play.game.definition.movement?.step;
+    this.#ownStep = step && this.#contained(step);
+  }
+
+  tick(behind: number): void {
+    const { room, scene, game } = this.#play;
+    const stay = this.#stay;
+    const link = room.links.get(stay.resident.id);
+    const frames = link?.connection;
+    // A backlog would delay every later frame for good, so the oldest are dropped.
+    frames?.keepFrames(stay.credit + 1 + behind + room.node.limits.spareFrames);
+    if (!stay.resident.crossing) this.#reviewGates();
+    if (stay.hero.phase === Phase.playing) {
+      this.#spendCredit(frames);
+    } else {
+      // On the room's clock, not the client's: a slow link must not stretch a crossing.
+      this.#lastFrame = frames?.nextFrame() ?? this.#lastFrame;
+      stepHero(stay.hero, undefined, { scene, rules: game.rules, closed: this.#closed });
+    }
+    if (!this.#present) return;
+    if (scene.next && stay.hero.phase === Phase.playing) this.#runCutscene(false);
+    if (link?.ready && this.#ticks++ % Math.ceil(game.rules.tickRate / SPARE_REVIEWS) === 0) {
+      reviewSpares(room, scene, stay, this.#closed);
+    }
+    this.#tellOwner();
+  }
+
+  refuse(refusal: RefusedMessage): void {
+    const { room, scene, game, hooks, handle } = this.#play;
+    const player = this.#play.playerOf(this.#stay);
+    this.#refusedAt = room.node.clock.now();
+    room.links.get(player.id)?.send('refused', refusal);
+    const context = { room: handle, player, gate: findGate(scene, refusal.gate) };
+    hooks.call('onRefuse', player.id, () =>
+      game.definition.onRefuse?.({ ...context, reason: refusal.reason }),
+    );
+  }
+
+  /** Still this visit, and not on its way out. */
+  get #present(): boolean {
+    const { resident } = this.#stay;
+    return this.#play.room.state === 'open' && resident.stay === this.#stay && !resident.crossing;
+  }
+
+  /** One step is earned each tick, so sending faster is not moving faster. */
+  #spendCredit(frames: Connection | undefined): void {
+    const stay = this.#stay;
+    stay.credit++;
+    while (stay.credit > 0 && this.#present) {
+      const frame = frames?.nextFrame();
+      // With the bank full, a silent client's hero takes the step anyway, and falls.
+      if (!frame && stay.credit <= this.#play.room.node.limits.creditTicks) return;
+      stay.credit--;
+      this.#step(frame);
+    }
+  }
+
+  #step(frame: Input | undefined): void {
+    const { scene, game } = this.#play;
+    const { hero } = this.#stay;
+    const heard = hero.locked === 0 ? frame : undefined;
+    const last = this.#lastFrame;
+    const pressed = (button: string) => Boolean(heard?.[button] && last && !last[button]);
+    this.#lastFrame = frame ?? last;
+    const surroundings = { scene, rules: game.rules, closed: this.#closed, step: this.#ownStep };
+    const contact = stepHero(hero, frame, surroundings);
+    if (contact) this.#act(contact);
+    if (!this.#present) return;
+    this.#keepPlace();
+    if (scene.kind === 'cutscene') {
+      if (pressed('jump') || pressed('interact')) this.#runCutscene(true);
+    } else if (game.scripted) {
+      this.#runHooks(heard, pressed);
+    }
+  }
+
+  #act(contact: Contact): void {
+    const { room, scene } = this.#play;
+    const stay = this.#stay;
+    if (contact.type === 'hazard') {
+      void depart(room, [stay.resident], hazardTrip(scene, stay));
+    } else if (contact.type === 'pushed') {
+      this.#pushed(contact.gate);
+    } else if (contact.gate.to) {
+      void depart(room, [stay.resident], gateTrip(contact.gate, contact.gate.to, stay.hero));
+    }
+  }
+
+  #pushed(gate: Gate): void {
+    const { clock, limits } = this.#play.room.node;
+    if (clock.now() - this.#refusedAt < limits.refusalMs) return;
+    const reason = reasonClosed(this.#play, this.#stay, gate);
+    if (reason !== undefined) this.refuse({ gate: gate.id, reason });
+  }
+
+  #runHooks(input: Input | undefined, pressed: (button: string) => boolean): void {
+    const { game, hooks, handle: room, entities, space } = this.#play;
+    const player = this.#play.playerOf(this.#stay);
+    const { data } = player;
+    const roomData = room.data;
+    const { onInput } = game.definition;
+    if (input && onInput) {
+      hooks.call('onInput', player.id, () => onInput({ room, player, input, pressed }));
+    }
+    entities.meet(player, boxAt(this.#stay.hero, space.size), pressed('interact'));
+    // The next frame of this same tick must meet the locks as they are now.
+    if (this.#present && (player.data !== data || room.data !== roomData)) this.#reviewGates();
+  }
+
+  /** Notes the last safe position and checkpoint, which the next save takes along. */
+  #keepPlace(): void {
+    const { scene, space } = this.#play;
+    const stay = this.#stay;
+    const { hero, resident } = stay;
+    const { place, checkpoint } = resident.record;
+    const moved = !('x' in place) || place.x !== hero.x || place.y !== hero.y;
+    if (moved && isSafe(space, hero)) {
+      stay.safe = { x: hero.x, y: hero.y };
+      resident.change({ place: stay.safe, facing: hero.facing });
+    }
+    const current =
+      checkpoint?.scene === scene.id && 'marker' in checkpoint.place && checkpoint.place;
+    for (const { id, area } of this.#play.checkpoints) {
+      if ((current && current.marker === id) || !overlaps(boxAt(hero, space.size), area)) continue;
+      resident.change({ checkpoint: { scene: scene.id, place: { marker: id } } });
+    }
+  }
+
+  #runCutscene(skip: boolean): void {
+    const { room, scene, game } = this.#play;
+    const { next } = scene;
+    if (!next || (!skip && ++this.#cutsceneTicks < toTicks(game.rules, next.seconds))) return;
+    // If it is refused, the next try comes a second later.
+    this.#cutsceneTicks = toTicks(game.rules, next.seconds - 1);
+    const trip = { scene: next.scene, place: { gate: next.gate } };
+    void depart(room, [this.#stay.resident], { ...trip, cue: { cause: 'script' } });
+  }
+
+  #reviewGates(): void {
+    for (const gate of this.#play.scene.gates) {
+      const closed = reasonClosed(this.#play, this.#stay, gate) !== undefined;
+      if (closed === this.#closed.has(gate.id)) continue;
+      if (closed) this.#closed.add(gate.id);
+      else this.#closed.delete(gate.id);
+      this.#told.closedChanged = true;
+    }
+  }
+
+  #tellOwner(): void {
+    const { room, game } = this.#play;
+    const { resident, hero } = this.#stay;
+    const { value } = resident.record.data;
+    const link = room.links.get(resident.id);
+    if (!link?.ready || (value === this.#told.data && !this.#told.closedChanged)) return;
+    const data = game.playerData.forOwner(value);
+    const json = JSON.stringify(data);
+    if (json !== this.#told.json || this.#told.closedChanged) {
+      link.send('own', { visit: hero.visit, closed: [...this.#closed], data });
+    }
+    this.#told = { data: value, json, closedChanged: false };
+  }
+
+  /** A step that throws, or leaves numbers that are none, counts as not taken. */
+  #contained(step: Step): Step {
+    return (body, input, space) => {
+      const before = cloneHero(this.#stay.hero);
+      const done = this.#play.hooks.call('movement.step', this.#stay.resident.id, () => {
+        step(body, input, space);
+        if (Number.isFinite(body.x + body.y + body.vx + body.vy)) return true;
+        throw new RangeError('the step left a position or speed that is not a finite number');
+      });
+      if (!done) Object.assign(body, before);
+    };
+  }
+}
