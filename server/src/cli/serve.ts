@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { loadGame } from '../game/load-game.ts';
+import { flagOf, readSettings, SETTINGS, variableOf } from '../settings.ts';
+import { type RunningNode, startNode } from '../start-node.ts';
+
+export function addServe(program: Command): void {
+  const command = program
+    .command('serve')
+    .description('run a node')
+    .argument('[world]', 'a map file, a game module, or ring:N (the demo)');
+  for (const [name, { description }] of Object.entries(SETTINGS.shape)) {
+    command.addOption(new Option(`${flagOf(name)} <value>`, description).env(variableOf(name)));
+  }
+  command.action(serve);
+}
+
+async function serve(source: string | undefined, flags: Record<string, unknown>): Promise<void> {
+  const settings = readSettings(flags);
+  const game = await loadGame(source);
+  const running = await startNode(game, settings);
+  stopOnSignals(running);
+  if ('notes' in game.world) for (const note of game.world.notes) console.log(note);
+  console.log(`Waygate is running at ${running.url}`);
+  await running.stopped;
+}
+
+function stopOnSignals(running: RunningNode): void {
+  const { log } = running.node;
+  let firstAt: number | undefined;
+  const onSignal = (signal: string) => {
+    firstAt ??= performance.now();
+    // A second Ctrl-C does not wait. Under npm, the first comes twice in the same instant.
+    if (signal === 'SIGINT' && performance.now() - firstAt > 500) process.exit(1);
+    log.info({ signal }, 'draining');
+    void running.stop();
+  };
+  process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+  // A game's stray timer or promise must not take every room down with it.
+  process.on('unhandledRejection', (err) => log.error({ err }, 'a promise was rejected unhandled'));
+  process.on('uncaughtException', (err) => log.error({ err }, 'an exception was not caught'));
+}

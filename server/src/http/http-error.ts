@@ -1,0 +1,37 @@
+import type { ErrorRequestHandler } from 'express';
+import type { z } from 'zod';
+import type { ErrorResponse } from '#shared/protocol';
+import type { Log } from '../crossing/ports.ts';
+
+/** Thrown by a route to answer with a typed reason. */
+export class HttpError extends Error {
+  readonly status: number;
+  readonly body: ErrorResponse;
+
+  constructor(status: number, reason: string, details: Omit<ErrorResponse, 'reason'> = {}) {
+    super(reason);
+    this.status = status;
+    this.body = { reason, ...details };
+  }
+}
+
+export function parseBody<T>(schema: z.ZodType<T>, body: unknown): T {
+  const { data, error } = schema.safeParse(body ?? {});
+  if (!error) return data;
+  const [issue] = error.issues;
+  const message = `${issue?.path.join('.') || 'the body'}: ${issue?.message}`;
+  throw new HttpError(400, 'bad-request', { message });
+}
+
+export function answerErrors(log: Log, bodyBytes: number): ErrorRequestHandler {
+  return (error: Error & { status?: number }, request, response, _next) => {
+    const { status = 500 } = error;
+    if (status === 500) log.error({ err: error, path: request.path }, 'a request failed');
+    response.status(status).json(error instanceof HttpError ? error.body : describe(error, status));
+  };
+
+  function describe({ message }: Error, status: number): ErrorResponse {
+    if (status === 413) return { reason: 'too-large', message: `the limit is ${bodyBytes} bytes` };
+    return status < 500 ? { reason: 'bad-request', message } : { reason: 'internal' };
+  }
+}

@@ -1,0 +1,121 @@
+// POST /api/login and /api/enter.
+import { randomBytes } from 'node:crypto';
+import { type Request as HttpRequest, Router } from 'express';
+import { z } from 'zod';
+import { messageOf } from '#shared/errors';
+import { type EnterResponse, type LoginResponse, PROTOCOL } from '#shared/protocol';
+import type { Node } from '../crossing/node/node.ts';
+import { addPlayer, enterPlayer } from '../crossing/player/follow.ts';
+import { within } from '../crossing/waits.ts';
+import type { AnyGame, SignedIn } from '../game/define-game.ts';
+import { isKey } from '../game/game-server.ts';
+import type { Doorman } from './doorman.ts';
+import { HttpError, parseBody } from './http-error.ts';
+import { bearerOf, type Tokens } from './tokens.ts';
+
+export interface PlayerRoutesOptions {
+  node: Node;
+  tokens: Tokens;
+  doorman: Doorman;
+  signIn: AnyGame['signIn'];
+}
+
+/** Control characters, lone surrogates, and marks that turn the text around them. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const GUEST = 'Guest';
+const THROTTLED_MS = 2000;
+
+const ENTER = z.object({
+  session: z.int().min(0).nullish(),
+  protocol: z.int().optional(),
+  world: z.string().optional(),
+});
+
+export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOptions): Router {
+  const { limits } = node;
+  const name = z.string().trim().min(1).max(limits.nameLength);
+  const LOGIN = z.object({
+    name: name.refine((text) => !text.match(UNPRINTABLE), 'must be printable').default(GUEST),
+  });
+  const unavailable = (reason = 'unavailable') =>
+    new HttpError(503, reason, { retryMs: limits.enterRetryMs });
+  const throttle = (request: HttpRequest, limit: 'loginsPerMinute' | 'entersPerMinute') => {
+    if (!doorman.allowsRequest(request, limit)) {
+      throw new HttpError(429, 'too-many', { retryMs: THROTTLED_MS });
+    }
+  };
+  const add = (id: string, called: string) =>
+    addPlayer(node, id, called).catch(() => Promise.reject(unavailable()));
+
+  async function identify(request: HttpRequest): Promise<SignedIn | undefined> {
+    if (!signIn) {
+      const token = bearerOf(request.headers.authorization);
+      const id = token && (await tokens.playerOf(token));
+      return id ? { id } : undefined;
+    }
+    try {
+      const asked = (async () => signIn(webRequest(request)))();
+      const who = await within(node.clock, limits.asyncHookMs, asked);
+      if (!who) return undefined;
+      if (!isKey(who.id, limits.idLength)) {
+        throw new Error(`the id must be 1 to ${limits.idLength} characters of plain text`);
+      }
+      const called = who.name?.slice(0, limits.nameLength).replace(UNPRINTABLE, '').trim();
+      return { id: who.id, name: called || undefined };
+    } catch (error) {
+      // Only the message: an error from a token library may hold the token.
+      node.log.error({ hook: 'signIn', error: messageOf(error) }, 'a hook threw');
+      throw unavailable();
+    }
+  }
+
+  const router = Router();
+  router.post('/api/login', async (request, response) => {
+    if (signIn) throw new HttpError(403, 'no-guests', { message: 'this game has its own sign-in' });
+    throttle(request, 'loginsPerMinute');
+    const body = parseBody(LOGIN, request.body);
+    const playerId = randomBytes(12).toString('base64url');
+    await add(playerId, body.name);
+    response.json({ playerId, token: await tokens.sign(playerId) } satisfies LoginResponse);
+  });
+
+  router.post('/api/enter', async (request, response) => {
+    throttle(request, 'entersPerMinute');
+    const who = await identify(request);
+    if (!who)
+      throw new HttpError(401, 'unauthorized', { message: 'the token is missing or wrong' });
+    const { session, protocol = PROTOCOL, world } = parseBody(ENTER, request.body);
+    if (protocol !== PROTOCOL || (world !== undefined && world !== node.game.hash)) {
+      throw new HttpError(426, 'reload', { message: 'this client is out of date' });
+    }
+    const how =
+      typeof session === 'number'
+        ? ({ mode: 'recover', session } as const)
+        : ({ mode: 'login', name: who.name } as const);
+    let answer = await enterPlayer(node, who.id, how);
+    if (!answer.ok && answer.reason === 'unknown-player' && signIn) {
+      await add(who.id, who.name ?? GUEST);
+      answer = await enterPlayer(node, who.id, how);
+    }
+    if (answer.ok && answer.link) {
+      const entered = { ...answer.link, playerId: who.id, session: answer.session };
+      response.json(entered satisfies EnterResponse);
+      return;
+    }
+    const reason = answer.ok ? 'unavailable' : answer.reason;
+    if (reason === 'replaced') throw new HttpError(409, reason);
+    if (reason === 'unknown-player') {
+      throw new HttpError(401, 'unauthorized', { message: 'there is no such player' });
+    }
+    throw unavailable(reason);
+  });
+  return router;
+}
+
+function webRequest({ headers, originalUrl }: HttpRequest): Request {
+  const fields = Object.entries(headers).map(([key, value]): [string, string] => [
+    key,
+    String(value),
+  ]);
+  return new Request(new URL(originalUrl, 'http://waygate'), { method: 'POST', headers: fields });
+}

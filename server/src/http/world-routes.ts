@@ -1,0 +1,38 @@
+// GET /api/worlds/HASH/...: scenes and images, which never change under their hash.
+import { Router } from 'express';
+import type { SceneResponse } from '#shared/protocol';
+import type { PreparedGame } from '../game/prepare.ts';
+import { Asset } from './asset.ts';
+import { HttpError } from './http-error.ts';
+
+export function worldRoutes(currentGame: () => PreparedGame): Router {
+  const assets = new WeakMap<object, Asset>();
+  const assetOf = <T extends object>(source: T | undefined, make: (source: T) => Asset) => {
+    if (!source) throw new HttpError(404, 'missing');
+    const asset = assets.get(source) ?? make(source);
+    assets.set(source, asset);
+    return asset;
+  };
+  const gameAt = (hash: string) => {
+    const game = currentGame();
+    if (hash === game.hash) return game;
+    throw new HttpError(410, 'reload', { message: 'this node has another world' });
+  };
+
+  const router = Router();
+  router.get('/api/worlds/:hash/scenes/:id', (request, response) => {
+    const { world, rules, build } = gameAt(request.params.hash);
+    assetOf(
+      world.scenes.get(request.params.id),
+      (scene) =>
+        new Asset('json', JSON.stringify({ ...scene, rules, build } satisfies SceneResponse)),
+    ).send(request, response, 'for ever');
+  });
+  router.get('/api/worlds/:hash/images/:id', (request, response) => {
+    const image = gameAt(request.params.hash).world.images.get(request.params.id);
+    // An SVG that is opened by itself must not run its scripts under our origin.
+    response.set('content-security-policy', 'sandbox');
+    assetOf(image, ({ type, bytes }) => new Asset(type, bytes)).send(request, response, 'for ever');
+  });
+  return router;
+}

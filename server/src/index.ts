@@ -1,0 +1,17 @@
+// waygate/server: define a game, and run it.
+export { defineWorld } from '#shared/world/define-world';
+export type {
+  Destination,
+  Entity,
+  GameRoom,
+  GameServer,
+  GiveResult,
+  Player,
+  Spot,
+  TravelResult,
+} from './game/api.ts';
+export { DataError } from './game/data.ts';
+export { defineGame, type GameDefinition } from './game/define-game.ts';
+export { patrol } from './game/patrol.ts';
+export { type RunningServer, serve } from './serve.ts';
+export type { ServeOptions } from './settings.ts';

@@ -1,0 +1,23 @@
+import type { GameServer } from './game/api.ts';
+import type { GameDefinition } from './game/define-game.ts';
+import { gameServer } from './game/game-server.ts';
+import { loadGame } from './game/load-game.ts';
+import { readSettings, type ServeOptions } from './settings.ts';
+import { startNode } from './start-node.ts';
+
+export interface RunningServer<G = unknown> extends GameServer<G> {
+  /** Where it listens. */
+  url: string;
+  /** Saves every room, hands the players to other nodes if there are any, and closes. */
+  stop(): Promise<void>;
+}
+
+/** Runs a game in this process, as `waygate serve` does. */
+export async function serve<P, R, M, G>(
+  game: GameDefinition<P, R, M, G>,
+  options: ServeOptions = {},
+): Promise<RunningServer<G>> {
+  const settings = readSettings(options);
+  const running = await startNode(await loadGame(game), settings);
+  return { url: running.url, stop: () => running.stop(), ...gameServer(running.node) };
+}

@@ -1,0 +1,171 @@
+// Puts one node together from its parts, and takes it apart again.
+import { randomBytes } from 'node:crypto';
+import type { CloseCode } from '#shared/protocol';
+import { RedisPeers } from './cluster/redis-peers.ts';
+import type { Request } from './crossing/calls.ts';
+import { Node } from './crossing/node/node.ts';
+import type { Log, Observer } from './crossing/ports.ts';
+import { deferred, within } from './crossing/waits.ts';
+import { gameServer } from './game/game-server.ts';
+import type { LoadedGame } from './game/load-game.ts';
+import { type PreparedGame, prepareGame } from './game/prepare.ts';
+import { createApp } from './http/app.ts';
+import { bundleGame } from './http/bundle.ts';
+import { Doorman } from './http/doorman.ts';
+import { listen } from './http/listen.ts';
+import { pageRoutes } from './http/page-routes.ts';
+import { playerRoutes } from './http/player-routes.ts';
+import { Tokens } from './http/tokens.ts';
+import { worldRoutes } from './http/world-routes.ts';
+import { healthRoutes } from './operations/health-routes.ts';
+import { createLog } from './operations/log.ts';
+import { Metrics } from './operations/metrics.ts';
+import { inputType } from './rooms/inputs.ts';
+import { GuardedTransport } from './rooms/transport.ts';
+import { colyseusVenues } from './rooms/venues.ts';
+import type { Settings } from './settings.ts';
+import { openDatabase, storedSecret } from './store/open.ts';
+import { SqlStore } from './store/sql-store.ts';
+import { interruptAfter, systemClock } from './system.ts';
+import { assertPlayable } from './worlds/check/check.ts';
+
+export interface RunningNode {
+  /** Where it listens. */
+  url: string;
+  node: Node;
+  /** Moves every player into rooms of an edited world. Throws, changing nothing, if it is unplayable. */
+  reload(edited: LoadedGame): Promise<void>;
+  /** Drains the node and closes all that it opened. */
+  stop(): Promise<void>;
+  /** Resolves once it has stopped, whoever asked for that. */
+  stopped: Promise<void>;
+}
+
+export async function startNode(
+  loaded: LoadedGame,
+  settings: Settings,
+  givenLog?: Log,
+): Promise<RunningNode> {
+  const { limits } = settings;
+  const id = randomBytes(6).toString('hex');
+  const log = givenLog ?? createLog(id, settings);
+  // A game's browser module is built now, so that a mistake in it stops the start.
+  const bundle = loaded.browser ? await bundleGame(loaded.browser, loaded.module) : undefined;
+  const prepare = (source: LoadedGame) => playable(source, settings, bundle?.hash);
+  let game = prepare(loaded);
+
+  const undo: (() => unknown)[] = [];
+  const stopped = deferred<void>();
+  let stopping: Promise<void> | undefined;
+  const stop = () => (stopping ??= undoAll(undo, log).then(stopped.resolve));
+  try {
+    const database = await openDatabase(settings.database, limits, 'owner');
+    undo.push(() => within(systemClock, limits.closeMs, database.close()));
+    const tokens = new Tokens(settings.secret ?? (await storedSecret(database)));
+    const peers = settings.redis
+      ? await RedisPeers.connect(settings.redis, id, log, limits.callMs)
+      : undefined;
+    undo.push(() => peers?.close());
+    const { server, url } = await listen(settings);
+    undo.push(() => server.close().closeAllConnections());
+
+    const address = (settings.publicUrl ?? url).replace(/\/+$/, '');
+    const metrics = new Metrics();
+    const closed = (code: CloseCode) => metrics.closed(code);
+    const input = inputType(game.definition.inputs);
+    const doorman = new Doorman({
+      limits,
+      trustProxy: settings.trustProxy,
+      // A page from one node opens sockets to the others.
+      origins: () => [
+        ...settings.origins,
+        ...node.lease.view.nodes.map((n) => new URL(n.address).origin),
+      ],
+    });
+    const transport = new GuardedTransport(server, {
+      limits,
+      inputFields: input.fields,
+      closed,
+      refuse(request) {
+        if (!doorman.allowsOrigin(request)) return 403;
+        return doorman.allowsSocket(request) ? undefined : 429;
+      },
+    });
+    undo.push(() => transport.close());
+    // A lone node names no address in its seats, and so works behind any proxy or tunnel.
+    const publicAddress =
+      settings.publicUrl || peers ? address.replace(/^\w+:\/\//, '') : undefined;
+    const node: Node = new Node({
+      id,
+      address,
+      game,
+      limits,
+      log,
+      peers,
+      clock: systemClock,
+      interruptAfter,
+      store: new SqlStore(database, limits),
+      observer: observerOf(metrics, log),
+      openVenue: colyseusVenues(transport, log, { input, publicAddress, closed }),
+    });
+    metrics.watch(node);
+    peers?.serve('room', (request: Request) => node.answer(request));
+    const { signIn, onStart } = game.definition;
+    const routers = [
+      playerRoutes({ node, tokens, doorman, signIn }),
+      worldRoutes(() => game),
+      healthRoutes(node, metrics),
+      pageRoutes(bundle),
+    ];
+    server.on('request', createApp(node, doorman, routers));
+    await node.start();
+    undo.push(() => node.drain());
+    log.info({ url, world: game.hash }, 'listening');
+    void (async () => onStart?.({ server: gameServer(node) }))().catch((err: unknown) =>
+      log.error({ hook: 'onStart', err }, 'a hook threw'),
+    );
+
+    const reload = async (edited: LoadedGame) => {
+      game = prepare(edited);
+      await node.reload(game);
+    };
+    return { url, node, reload, stop, stopped: stopped.promise };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function playable(
+  { definition, world }: LoadedGame,
+  settings: Settings,
+  build?: string,
+): PreparedGame {
+  const { timing = definition.timing, capacity = definition.capacity } = settings;
+  const game = prepareGame({ ...definition, timing, capacity }, world, settings.limits, build);
+  assertPlayable(world, game.rules);
+  return game;
+}
+
+function observerOf(metrics: Metrics, log: Log): Observer {
+  return {
+    crossed(trace) {
+      const { id: crossing, ...facts } = trace;
+      metrics.crossed(trace);
+      log.info({ crossing, ...facts }, 'crossing');
+    },
+    committed: (ms) => metrics.committed(ms),
+    ticked: (ms, lateMs) => metrics.ticked(ms, lateMs),
+  };
+}
+
+/** Last opened, first closed. One part's failure does not keep the others open. */
+async function undoAll(steps: (() => unknown)[], log: Log): Promise<void> {
+  for (const step of steps.reverse()) {
+    try {
+      await step();
+    } catch (err) {
+      log.warn({ err }, 'something did not close cleanly');
+    }
+  }
+}
