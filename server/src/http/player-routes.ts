@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { messageOf } from '#shared/errors';
 import { type EnterResponse, type LoginResponse, PROTOCOL } from '#shared/protocol';
 import type { Node } from '../crossing/node/node.ts';
-import { addPlayer, enterPlayer } from '../crossing/player/follow.ts';
+import { enterPlayer, newPlayer } from '../crossing/player/follow.ts';
 import { within } from '../crossing/waits.ts';
 import type { AnyGame, SignedIn } from '../game/define-game.ts';
 import { isKey } from '../game/game-server.ts';
@@ -44,8 +44,10 @@ export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOpti
       throw new HttpError(429, 'too-many', { retryMs: THROTTLED_MS });
     }
   };
-  const add = (id: string, called: string) =>
-    addPlayer(node, id, called).catch(() => Promise.reject(unavailable()));
+  const add = (id: string, called: string) => {
+    const added = node.store.addPlayer(newPlayer(node.game, id, called));
+    return within(node.clock, limits.callMs, added).catch(() => Promise.reject(unavailable()));
+  };
 
   async function identify(request: HttpRequest): Promise<SignedIn | undefined> {
     if (!signIn) {

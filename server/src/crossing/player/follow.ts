@@ -1,15 +1,16 @@
 // Reaching a player by id from any node: find its room, ask that, and follow it if it has moved.
 import { messageOf } from '#shared/errors';
 import { type Answer, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
+import type { Game } from '../game.ts';
 import type { Node } from '../node/node.ts';
 import { FORMAT, type PlayerRecord, roomKey } from '../records.ts';
 import { within } from '../waits.ts';
 import { startOf } from './placing.ts';
 
-/** Makes a player at the world's start, unless there is one with this id. */
-export async function addPlayer(node: Node, id: string, name: string): Promise<void> {
-  const { scene, place } = startOf(node.game.world);
-  const record: PlayerRecord = {
+/** The record of a player who is at the world's start. */
+export function newPlayer(game: Game, id: string, name: string): PlayerRecord {
+  const { scene, place } = startOf(game.world);
+  return {
     id,
     format: FORMAT,
     name,
@@ -21,9 +22,8 @@ export async function addPlayer(node: Node, id: string, name: string): Promise<v
     respawn: null,
     checkpoint: null,
     left: [],
-    data: node.game.playerData.open(null),
+    data: game.playerData.open(null),
   };
-  await within(node.clock, node.limits.callMs, node.store.addPlayer(record));
 }
 
 export function enterPlayer(

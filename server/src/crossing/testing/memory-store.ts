@@ -1,0 +1,104 @@
+import type { Clock, ClusterView, Store } from '../ports.ts';
+import {
+  FORMAT,
+  type NodeRecord,
+  type PlayerRecord,
+  type RoomRecord,
+  type RoomWrite,
+  roomKey,
+} from '../records.ts';
+
+export type RoomRow = RoomRecord & { node: string | null; full: boolean };
+
+/** The store in memory. It passes the same tests as the real ones. */
+export class MemoryStore implements Store {
+  readonly players = new Map<string, PlayerRecord>();
+  readonly rooms = new Map<string, RoomRow>();
+  readonly gifts = new Set<string>();
+  readonly nodes = new Map<string, NodeRecord & { until: number }>();
+  closedGates: ClusterView['closedGates'] = [];
+  /** Called with each write that is applied, just before it is. */
+  onWrite = (_write: RoomWrite, _row: RoomRow) => {};
+  readonly #clock: Pick<Clock, 'now'>;
+
+  constructor(clock: Pick<Clock, 'now'>) {
+    this.#clock = clock;
+  }
+
+  async addPlayer(record: PlayerRecord) {
+    if (!this.players.has(record.id)) this.players.set(record.id, record);
+  }
+
+  async readPlayer(id: string) {
+    return this.players.get(id);
+  }
+
+  async hasGift(player: string, key: string) {
+    return this.gifts.has(`${player} ${key}`);
+  }
+
+  async findHolder(key: string) {
+    const node = this.rooms.get(key)?.node;
+    return node && this.#isAlive(node) ? node : undefined;
+  }
+
+  async takeRoom(key: string, node: string, evict: boolean) {
+    const row = this.rooms.get(key) ?? { key, format: FORMAT, epoch: 0, seq: 0, data: null, node };
+    if (row.node && row.node !== node && (!evict || this.#isAlive(row.node))) return undefined;
+    const { format, seq, data } = row;
+    const record = { key, format, epoch: row.epoch + 1, seq, data };
+    this.rooms.set(key, { ...record, node, full: false });
+    return record;
+  }
+
+  async write(write: RoomWrite) {
+    const row = this.rooms.get(write.key);
+    if (!row || !this.epochMatches(row, write)) return 'fenced';
+    if (!this.seqMatches(row, write)) return row.seq === write.seq + 1 ? 'landed' : 'fenced';
+    this.onWrite(write, row);
+    row.seq = write.seq + 1;
+    row.full = write.full;
+    row.data = write.data ?? row.data;
+    if (write.release) row.node = null;
+    for (const record of write.players) this.players.set(record.id, record);
+    for (const { player, key } of write.gifts) this.gifts.add(`${player} ${key}`);
+    return 'landed';
+  }
+
+  // Methods of their own, so that the simulator can take each out and show that it is needed.
+  epochMatches(row: RoomRow, write: RoomWrite) {
+    return row.epoch === write.epoch;
+  }
+
+  seqMatches(row: RoomRow, write: RoomWrite) {
+    return row.seq === write.seq;
+  }
+
+  async nextCopy(scene: string, after: number) {
+    let copy = after + 1;
+    while (this.rooms.get(roomKey(scene, copy))?.full) copy++;
+    return copy;
+  }
+
+  async renew(node: NodeRecord, leaseMs: number) {
+    const now = this.#clock.now();
+    this.nodes.set(node.id, { ...node, until: now + leaseMs });
+    const nodes = [...this.nodes.values()]
+      .filter(({ until }) => until > now)
+      .map(({ until, ...other }) => ({ ...other, leaseLeftMs: until - now }));
+    return { nodes, closedGates: this.closedGates };
+  }
+
+  async heldRooms(node: string) {
+    const held = [...this.rooms.values()].filter((row) => row.node === node);
+    return new Map(held.map(({ key, epoch }) => [key, epoch]));
+  }
+
+  async retire(node: string) {
+    this.nodes.delete(node);
+  }
+
+  #isAlive(node: string) {
+    return (this.nodes.get(node)?.until ?? 0) > this.#clock.now();
+  }
+}

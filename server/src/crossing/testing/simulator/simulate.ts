@@ -1,0 +1,205 @@
+// One run of a whole cluster from one seed: a time of faults, and then a time to heal.
+import { gameServer } from '../../../game/game-server.ts';
+import { Holds } from '../../room/holds.ts';
+import type { FakeClient } from '../fake-client.ts';
+import { FakeCluster, type Fate } from '../fake-cluster.ts';
+import { game, LIMITS } from './game.ts';
+import { Breach, Promises } from './promises.ts';
+
+const PLAYERS = ['p1', 'p2', 'p3', 'p4'];
+const FAULTY_MS = 2500;
+const HEALING_MS = 8000;
+
+/** Guards that can be taken out, to show that the simulator would notice. */
+export const GUARDS = {
+  fence(cluster: FakeCluster) {
+    cluster.store.epochMatches = () => true;
+  },
+  seq(cluster: FakeCluster) {
+    cluster.store.seqMatches = () => true;
+  },
+  hold() {
+    Holds.prototype.redeem = function (_id, player) {
+      this.cancel(player);
+      return true;
+    };
+  },
+};
+
+/** Mulberry32: small, and the same on every machine. */
+function randomFrom(seed: number) {
+  let state = seed;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let t = Math.imul(state ^ (state >>> 15), state | 1);
+    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
+    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+let prepared: FakeCluster['game'] | undefined;
+
+export class Simulation {
+  readonly cluster = new FakeCluster(prepared ?? game, LIMITS);
+  readonly faults: Record<string, number> = {};
+  readonly #promises = new Promises(this.cluster);
+  readonly #random: () => number;
+  /** How often a call goes wrong. It differs by seed, since faults hide each other when dense. */
+  readonly #trouble: number;
+  readonly #given: string[] = [];
+  #healing = false;
+  #databaseDownUntil = 0;
+
+  constructor(seed: number) {
+    prepared = this.cluster.game;
+    this.#random = randomFrom(seed);
+    this.#trouble = this.#pick([0.01, 0.04, 0.12]);
+    this.cluster.fate = (name, from, detail) => {
+      if (name === 'write') this.#promises.sent(detail, from);
+      return this.#fate(name in this.cluster.store);
+    };
+    this.cluster.clock.onStep = () => this.#promises.check();
+  }
+
+  async run(): Promise<void> {
+    const { cluster } = this;
+    const { clock } = cluster;
+    for (let count = this.#pick([2, 3]); count > 0; count--) cluster.addNode();
+    for (const id of PLAYERS) this.#login(id);
+    while (clock.now() < FAULTY_MS) {
+      this.#play();
+      if (this.#random() < 0.3) this.#injure();
+      await clock.run(this.#between(20, 180));
+    }
+
+    this.#healing = true;
+    for (const { clock: own } of cluster.processes) own.resume();
+    const crossed = new Set<string>();
+    const before = cluster.traces.length;
+    const healed = () => {
+      for (const { players, outcome, cause } of cluster.traces.slice(before)) {
+        if (outcome === 'arrived' && cause === 'gate') crossed.add(players[0]);
+      }
+      return PLAYERS.every(
+        (id) =>
+          crossed.has(id) && this.#clientsOf(id).length === 1 && this.#clientsOf(id)[0].playing,
+      );
+    };
+    while (!healed()) {
+      if (clock.now() > FAULTY_MS + HEALING_MS) throw new Breach('promise 5: a player is stranded');
+      for (const id of PLAYERS) {
+        // A login that was given up on may still land late, and end the session after it.
+        const [client = this.#login(id)] = this.#clientsOf(id);
+        client.input = crossed.has(id) ? {} : { moveX: 1 };
+      }
+      await clock.run(100);
+    }
+    this.#checkEnd();
+  }
+
+  #checkEnd(): void {
+    const { store, logs } = this.cluster;
+    const lost = this.#given.find((gift) => !store.gifts.has(gift));
+    if (lost) throw new Breach(`promise 3: the gift ${lost} was confirmed, and is not on disk`);
+    const error = logs.find(({ err }) => err);
+    if (error) throw new Breach(`${error.msg}: ${error.err.stack}`);
+  }
+
+  #clientsOf(id: string): FakeClient[] {
+    const alive = ({ status }: FakeClient) => status !== 'replaced' && status !== 'closed';
+    return this.cluster.clients.filter((client) => client.id === id && alive(client));
+  }
+
+  #login(id: string): FakeClient {
+    const client = this.cluster.connect(id, {
+      rate: this.#pick([1, 1, 3]),
+      connectMs: this.#between(1, 60),
+      silenceMs: 600,
+      front: () => this.#pick(this.cluster.nodes),
+    });
+    this.#promises.watch(client);
+    return client;
+  }
+
+  #play(): void {
+    for (const id of PLAYERS) {
+      for (const client of this.#clientsOf(id)) {
+        const moveX = this.#random() < 0.2 ? this.#pick([-1, 1]) : (client.input.moveX ?? 1);
+        client.input = { moveX, moveY: this.#pick([-1, 0, 0, 1]), interact: this.#random() < 0.1 };
+      }
+    }
+  }
+
+  #injure(): void {
+    const { cluster } = this;
+    const { clock } = cluster;
+    const node = this.#pick(cluster.nodes);
+    const own = cluster.processOf(node).clock;
+    const id = this.#pick(PLAYERS);
+    const [client] = this.#clientsOf(id);
+    const scene = this.#pick(['a', 'b', 'c']);
+    const key = `gift${this.#pick([1, 2])}`;
+    const faults = {
+      crash() {
+        cluster.kill(node);
+        cluster.addNode();
+      },
+      stall: () => {
+        own.state = 'stalled';
+        clock.after(this.#between(100, 1400), () => {
+          own.resume();
+          this.#promises.stalled();
+        });
+      },
+      drain() {
+        cluster.addNode();
+        own.after(0, () => void node.drain().then(() => cluster.kill(node)));
+      },
+      outage: () => {
+        this.#databaseDownUntil = clock.now() + this.#pick([100, 300, 800, 1700]);
+      },
+      login: () => [this.#login(id), this.#random() < 0.5 && this.#login(id)],
+      cut: () => client?.cut(),
+      group: () => client?.current?.message('everyone', scene),
+      move: () => own.after(0, () => void gameServer(node).travel(id, { scene, gate: 'right' })),
+      give: () =>
+        own.after(0, () => {
+          const asked = gameServer(node).give(id, key, 'coin');
+          void asked.then(({ given }) => given && this.#given.push(`${id} ${key}`));
+        }),
+    };
+    const name = this.#pick([...Object.keys(faults), 'stall', 'give']);
+    this.faults[name] = (this.faults[name] ?? 0) + 1;
+    faults[name]();
+  }
+
+  #fate(toStore: boolean): Fate {
+    const soon = () => this.#between(0.5, 6);
+    const late = () => this.#between(100, 1200);
+    if (this.#healing) return { deliveries: [soon()], answer: soon() };
+    if (toStore && this.cluster.clock.now() < this.#databaseDownUntil) {
+      return { deliveries: [], answer: 'error' };
+    }
+    if (this.#random() >= this.#trouble * (toStore ? 1 : 2))
+      return { deliveries: [soon()], answer: soon() };
+    return this.#pick<Fate>([
+      { deliveries: [], answer: 'lost' },
+      { deliveries: [], answer: 'error' },
+      // Carried out, with the outcome unknown to the caller.
+      { deliveries: [soon()], answer: 'lost' },
+      { deliveries: [soon()], answer: 'error' },
+      { deliveries: [late()], answer: 'error' },
+      { deliveries: [late()], answer: soon() },
+      { deliveries: [soon()], answer: late() },
+      { deliveries: toStore ? [soon()] : [soon(), late()], answer: soon() },
+    ]);
+  }
+
+  #between(min: number, max: number): number {
+    return min + this.#random() * (max - min);
+  }
+
+  #pick<T>(items: T[]): T {
+    return items[Math.floor(this.#random() * items.length)];
+  }
+}
