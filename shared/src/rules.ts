@@ -30,7 +30,8 @@ export const DEFAULT_TUNING: Readonly<Tuning> = {
   airAcceleration: 60,
   gravity: 55,
   fallSpeed: 22,
-  jumpHeight: 3.4,
+  // Levels made for other games often have steps of four tiles.
+  jumpHeight: 4.3,
   lowestJumpSpeed: 6,
   coyoteTime: 0.1,
   jumpBuffer: 0.13,
