@@ -1,6 +1,7 @@
 import { toTicks } from '../rules.ts';
 import { Cell, hasCell } from '../world/grid.ts';
 import { approach, type Body, type Input } from './body.ts';
+import { slip } from './slip.ts';
 import type { Space, Step } from './space.ts';
 
 /** Running, jumping, climbing and swimming. */
@@ -80,7 +81,9 @@ function holdsLadder(body: Body, input: Input, space: Space): boolean {
 }
 
 function climb(body: Body, input: Input, space: Space): void {
-  body.vy = input.moveY * space.rules.tuning.climbSpeed * space.scene.tile;
+  const speed = space.rules.tuning.climbSpeed * space.scene.tile;
+  body.vy = input.moveY * speed;
+  slip(body, space, input.moveX, input.moveY, speed * space.dt);
   moveVertically(body, space, body.vy, true);
 }
 
@@ -95,6 +98,7 @@ function swim(body: Body, input: Input, space: Space): void {
   body.vy = approach(body.vy, stroke * tuning.swimSpeed * tile, grip * tile * space.dt);
   // Swimming up with jump held leaps out at the surface.
   if (input.jump) body.jumpBuffer = 2;
+  slip(body, space, input.moveX, input.jump ? -1 : input.moveY, tuning.swimSpeed * tile * space.dt);
   moveVertically(body, space, body.vy, input.moveY > 0);
 }
 

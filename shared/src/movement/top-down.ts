@@ -1,4 +1,5 @@
 import { approach } from './body.ts';
+import { slip } from './slip.ts';
 import type { Step } from './space.ts';
 
 /** Walking in eight directions, with no gravity. */
@@ -13,5 +14,6 @@ export const topDown: Step = (body, input, space) => {
   body.vy = approach(body.vy, input.moveY * speed, grip);
   if (space.moveX(body, body.vx * space.dt)) body.vx = 0;
   if (space.moveY(body, body.vy * space.dt, true)) body.vy = 0;
+  slip(body, space, input.moveX, input.moveY, speed * space.dt);
   body.grounded = true;
 };
