@@ -16,6 +16,8 @@ export const LIMITS = {
   zstdWindow: 128 * MIB,
   /** For matching the patterns of a Tiled world against its folder. */
   patternMs: 2000,
+  /** Positions and speeds that the search for reachable gates keeps for one scene. */
+  searchStates: 400_000,
   /** Of an image that is converted in memory: Aseprite's, or one with a transparent colour. */
   imagePixels: 8192 * 8192,
 } as const;

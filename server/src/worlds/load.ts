@@ -5,7 +5,7 @@ import { assemble } from './infer/assemble.ts';
 import { readLdtk } from './ldtk/project.ts';
 import type { Project } from './level.ts';
 import { TOTALS } from './limits.ts';
-import type { LoadedWorld } from './loaded-world.ts';
+import { type LoadedWorld, UnreadableWorld } from './loaded-world.ts';
 import type { WorldOptions } from './options.ts';
 import { oneLine } from './problem.ts';
 import { Context } from './read/context.ts';
@@ -22,7 +22,12 @@ export async function loadWorld(source: string, options: WorldOptions = {}): Pro
   const context = new Context(options);
   const typed = resolve(source);
   const file = context.files.find(resolve('file'), source) ?? typed;
-  return inFile(file, () => assemble(readProject(file, context), context));
+  try {
+    return inFile(file, () => assemble(readProject(file, context), context));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new UnreadableWorld(error.message, [...context.files.touched]);
+  }
 }
 
 function readProject(file: string, context: Context): Project {

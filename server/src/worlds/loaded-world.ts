@@ -1,3 +1,4 @@
+import { InputError } from '#shared/errors';
 import type { Rules } from '#shared/rules';
 import type { Size } from '#shared/world/geometry';
 import type { World } from '#shared/world/world';
@@ -20,6 +21,16 @@ export interface LoadedWorld extends World {
   /** Found while reading. The check reports them with its own. */
   problems: Problem[];
   sources: ReadonlyMap<string, SceneSource>;
+}
+
+export class UnreadableWorld extends InputError {
+  /** As in `LoadedWorld`, as far as reading got: a change to any of them may mend it. */
+  readonly files: string[];
+
+  constructor(message: string, files: string[]) {
+    super(message);
+    this.files = files;
+  }
 }
 
 /** A world defined in code has none of what loading adds. */

@@ -5,6 +5,7 @@ import { describeProblem, type Problem } from '../problem.ts';
 import { checkEntries, checkStart } from './entries.ts';
 import { checkGraph } from './graph.ts';
 import { checkNames } from './names.ts';
+import { type SearchOptions, searchWorld } from './reach.ts';
 
 /** Everything that can be found without a search: errors first. */
 export function checkWorld(world: AnyWorld, rules: Rules): Problem[] {
@@ -17,6 +18,15 @@ export function checkWorld(world: AnyWorld, rules: Rules): Problem[] {
   ]);
 }
 
+/** As `checkWorld`, and also what only a search with the real movement step can find. */
+export function checkAndSearch(world: AnyWorld, rules: Rules, options?: SearchOptions): Problem[] {
+  const found = checkWorld(world, rules);
+  const keyOf = ({ code, scene, at }: Problem) => JSON.stringify([code, scene, at]);
+  const known = new Set(found.map(keyOf));
+  const more = searchWorld(world, rules, options).filter((problem) => !known.has(keyOf(problem)));
+  return inOrder(world, [...found, ...more]);
+}
+
 /** Throws only if nobody could begin a game. A broken gate spoils that gate, not the world. */
 export function assertPlayable(world: AnyWorld, rules: Rules): void {
   const [first] = inOrder(world, checkStart(world, rules));
@@ -24,7 +34,7 @@ export function assertPlayable(world: AnyWorld, rules: Rules): void {
 }
 
 /** Errors first, each with its scene's file. */
-export function inOrder(world: AnyWorld, problems: Problem[]): Problem[] {
+function inOrder(world: AnyWorld, problems: Problem[]): Problem[] {
   const fileOf = ({ file, scene }: Problem) => file ?? world.sources?.get(scene ?? '')?.file;
   return problems
     .map((problem) => ({ ...problem, file: fileOf(problem) }))

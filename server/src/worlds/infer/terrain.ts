@@ -62,7 +62,7 @@ export function inferTerrain(
     if (shapes.length === 0) continue;
     const [name] = material.names;
     const label = name && layer.kind !== 'tiles' ? `${layer.name}:${name}` : layer.name;
-    if (terrain === undefined && layer.kind === 'values') {
+    if (terrain === undefined && (layer.kind === 'values' || object?.shaped)) {
       notes.add('no collision', label, 'if it should have, name it in --solid');
     }
     if (terrain === undefined || terrain === 'empty') continue;
@@ -81,7 +81,9 @@ function piecesOf(level: Level, objects: LevelObject[]): Piece[] {
   for (const object of objects) {
     const { type, name, props, shaped, shapes, home } = object;
     const names = [type || name].filter(Boolean);
-    pieces.push({ layer: home, material: { names, props, shaped }, shapes, object });
+    // On an object with a class, such as a coin, a collision shape is a hit box and no wall.
+    const material = { names, props, shaped: shaped && !type };
+    pieces.push({ layer: home, material, shapes, object });
   }
   return pieces;
 }

@@ -1,0 +1,32 @@
+import type { Size } from '#shared/world/geometry';
+import { Cell, hasCell } from '#shared/world/grid';
+import type { Scene } from '#shared/world/scene';
+import type { AnyWorld } from '../loaded-world.ts';
+import { describeProblem, type Problem } from '../problem.ts';
+
+/** What `waygate check --json` prints. */
+export function reportOf(world: AnyWorld, problems: Problem[]) {
+  return {
+    scenes: [...world.scenes.values()].map((scene) => {
+      const { id, width, height, gates } = scene;
+      const source = world.sources?.get(id);
+      const cell = source?.cell ?? { width: scene.grid.size, height: scene.grid.size };
+      const solidCells = countSolidCells(scene, cell);
+      return { id, file: source?.file, width, height, solidCells, gates };
+    }),
+    start: world.start,
+    notes: world.notes ?? [],
+    problems: problems.map((problem) => ({ ...problem, message: describeProblem(problem) })),
+  };
+}
+
+/** In the editor's cells, of which the collision grid may be a finer division. */
+function countSolidCells({ grid, width, height }: Scene, cell: Size): number {
+  let count = 0;
+  for (let y = 0; y < height; y += cell.height) {
+    for (let x = 0; x < width; x += cell.width) {
+      if (hasCell(grid, { x, y, ...cell }, Cell.solid)) count++;
+    }
+  }
+  return count;
+}
