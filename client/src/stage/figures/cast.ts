@@ -10,7 +10,7 @@ import type { BrowserGame, SeenEntity, SeenHero, Surrounds } from '../browser-ga
 import type { Camera } from '../camera.ts';
 import { lookUp, parseData } from '../data.ts';
 import { label } from '../label.ts';
-import { type Pose, poseOf, poseProgress } from './pose.ts';
+import { depthBelow, type Pose, poseOf, poseProgress } from './pose.ts';
 import { prop } from './props.ts';
 import { Troupe } from './troupe.ts';
 import { wanderer } from './wanderer.ts';
@@ -53,7 +53,8 @@ export class Cast {
       const pose = poseOf(hero, scene, rules);
       const played = poseProgress(hero, pose, rules);
       const data = parseData(hero.data);
-      return { ...hero, ...size, id, own: id === own.id, data, pose, poseProgress: played };
+      const y = hero.y + depthBelow(hero, rules) * scene.tile;
+      return { ...hero, ...size, y, id, own: id === own.id, data, pose, poseProgress: played };
     });
     for (const hero of seen) this.#react(this.heroes.last(hero.id), hero);
     this.heroes.update(seen, seconds, (hero) => hero.pose === 'hidden');

@@ -21,6 +21,8 @@ export type Pose =
   /** Leaving by no gate: a hazard, a death or a script. */
   | 'vanish';
 
+const RISE_TILES = 4.5;
+
 /** What a hero is seen doing, by its synchronized state alone. */
 export function poseOf(hero: Hero, scene: Scene, rules: Rules): Pose {
   const { phase, side } = hero;
@@ -28,8 +30,8 @@ export function poseOf(hero: Hero, scene: Scene, rules: Rules): Pose {
   const stepsOut = side === 'door' && !findGate(scene, hero.gate)?.noWalkOut;
   if (phase === Phase.waiting) {
     if (!hero.ready || hero.leavingLeft > 0) return 'hidden';
-    // From the bottom it waits in mid-air, which a slide would show.
-    return stepsOut || (sideOn && (side === 'top' || side === 'bottom')) ? 'hidden' : 'idle';
+    if (sideOn && side === 'bottom') return depthBelow(hero, rules) > 0 ? 'soar' : 'hidden';
+    return stepsOut || (sideOn && side === 'top') ? 'hidden' : 'idle';
   }
   if (phase === Phase.leaving) {
     if (hero.countdown === 0 && !rules.timing.instant) return 'hidden';
@@ -47,6 +49,16 @@ export function poseOf(hero: Hero, scene: Scene, rules: Rules): Pose {
   if (hero.climbing) return 'climb';
   if (!hero.grounded) return hero.vy < 0 ? 'jump' : 'fall';
   return hero.vx === 0 ? 'idle' : 'run';
+}
+
+/**
+ * From a bottom gate a hero waits in mid-air, which a slide would show. So it is drawn rising to
+ * there at the end of its wait: this many tiles lower.
+ */
+export function depthBelow(hero: Hero, { view, tuning, tickRate }: Rules): number {
+  if (hero.phase !== Phase.waiting || hero.side !== 'bottom' || view !== 'platformer') return 0;
+  const tiles = (hero.countdown * Math.sqrt(2 * tuning.gravity * tuning.jumpHeight)) / tickRate;
+  return tiles > RISE_TILES ? 0 : tiles;
 }
 
 /** How far a pose that has an end has played, from 0 to 1. */
