@@ -1,0 +1,179 @@
+import { describeInBrowser } from '../../testing/browser.ts';
+import { serveGame } from './testing/serve-game.ts';
+import {
+  course,
+  cross,
+  expectNeverCovered,
+  join,
+  serverHero,
+  SLOW,
+  startWarp,
+  takeFilm,
+  untilFrame,
+  untilIn,
+  warp,
+} from './testing/play.ts';
+
+/** How far the test game's own button moves the hero. */
+const BLINK = 48;
+
+describeInBrowser('playing in the game page', (browser) => {
+  const game = serveGame();
+
+  test('two players see each other, and follow each other through a gate and back', async () => {
+    const ann = await join(browser, game.url, { name: 'Ann' });
+    const bob = await join(browser, game.url, { name: 'Bob' });
+    const sees = (page, names) =>
+      page.waitForFunction((all) => window.film.at(-1).names.toSorted().join() === all, names);
+    await Promise.all([sees(ann, 'Ann,Bob'), sees(bob, 'Ann,Bob')]);
+
+    await cross(ann, 'ArrowRight', 'green');
+    await Promise.all([sees(ann, 'Ann'), sees(bob, 'Bob')]);
+    await takeFilm(bob);
+    await cross(bob, 'ArrowRight', 'green');
+    await Promise.all([sees(ann, 'Ann,Bob'), sees(bob, 'Ann,Bob')]);
+    const there = await takeFilm(bob);
+    expectNeverCovered(there);
+    expect(course(there, 'effect')).toEqual(['slide-in-r', undefined]);
+    // No streak: in the room ahead, the hero is only ever seen near its gate.
+    const ahead = there.filter(({ scene, effect, x }) => scene === 'green' && effect && x < 300);
+    expect(Math.max(...ahead.map(({ x }) => x))).toBeLessThan(80);
+    expect(await bob.textContent('#room-name')).toBe('The <i>Green</i> Hall');
+
+    await cross(bob, 'ArrowLeft', 'red');
+    expect(course(await takeFilm(bob), 'effect')).toEqual(['slide-in-l', undefined]);
+    await sees(ann, 'Ann');
+
+    // While both rooms are on the screen, the one ahead is live.
+    await startWarp(bob, { scene: 'green', gate: 'left', effect: 'slide-in-r', ...SLOW });
+    await untilIn(bob, 'green');
+    const both = (await takeFilm(bob)).filter(({ row }) => /R.*G/.test(row));
+    expect(both.at(-1).names).toContain('Ann');
+  });
+
+  test('a name holding markup stays text', async () => {
+    const name = '<img src=x onerror=f()>';
+    const page = await join(browser, game.url, { name });
+    expect((await untilFrame(page, {})).names).toContain(name);
+    await page.keyboard.press('Escape');
+    await untilFrame(page, { state: 'paused' });
+    expect(await page.locator('#players li').allTextContents()).toContain(name);
+    expect(await page.locator('img').count()).toBe(0);
+  });
+
+  test("a game's own step is predicted, and its entity, message and HUD show", async () => {
+    const page = await join(browser, game.url, { allowErrors: /on purpose/ });
+    await warp(page, 'vault', 40);
+    await page.evaluate(() => {
+      window.onFrame = () => {
+        window.floorRow = window.rowAt(0.88);
+      };
+      const { visit } = window.waygate.session;
+      const advance = visit.advance.bind(visit);
+      visit.advance = (frame) => {
+        advance(frame);
+        if (frame.blink) window.blinked ??= [visit.hero.x, visit.confirmed.x];
+      };
+    });
+    await page.waitForFunction(() => window.floorRow?.[8] === 'M');
+    expect(await page.textContent('#hud')).toBe('0 orbs');
+    // The look that throws has the default in its place.
+    expect(await page.evaluate(() => window.waygate.room.cast.entities.view.children.length)).toBe(
+      2,
+    );
+
+    await page.keyboard.press('b');
+    expect((await serverHero(page)).x).toBe(40 + BLINK);
+    expect(await page.evaluate(() => window.blinked)).toEqual([40 + BLINK, 40]);
+    await page.keyboard.press('b');
+    await page.waitForFunction(() => !window.floorRow.includes('M'));
+    await page.getByText('1 orbs').waitFor();
+    expect(await page.textContent('#notice')).toBe('Found an <b>orb</b>');
+  });
+
+  test('doors prompt, refuse in plain words, and fade with their animation and mix', async () => {
+    const page = await join(browser, game.url);
+    const prompt = () =>
+      page.evaluate(() => window.waygate.room.prompt.visible && window.waygate.room.prompt.text);
+    expect(await prompt()).toBe(false);
+    await warp(page, 'red', 40);
+    expect(await prompt()).toBe('Locked');
+    await page.keyboard.press('e');
+    await page.getByText('Bring an orb.').waitFor();
+
+    await warp(page, 'red', 104);
+    expect(await prompt()).toBe('[E] Enter');
+    await cross(page, 'e', 'blue');
+    const film = await takeFilm(page);
+    expectNeverCovered(film);
+    expect(course(film, 'effect')).toEqual(['fade', undefined]);
+    expect(film.some(({ row }) => /^\.+$/.test(row))).toBe(true);
+    expect(course(film, 'pose')).toEqual(expect.arrayContaining(['door-in', 'door-out']));
+    await page.waitForFunction(() => window.waygate.audio.bus('music').gain.value === 0.25);
+    expect(await page.evaluate(() => window.waygate.audio.bus('actors').gain.value)).toBe(1);
+  });
+
+  test('effects are fitted to the entry, whatever they ask for', async () => {
+    const page = await join(browser, game.url);
+    for (const [scene, gate, effect] of [
+      ['green', 'left', 'page-turn-forward'],
+      ['blue', 'door', 'cyan'],
+    ]) {
+      await takeFilm(page);
+      await startWarp(page, { scene, gate, effect, effectSeconds: 60, delay: 0.5 });
+      await untilIn(page, scene);
+      const film = await takeFilm(page);
+      expectNeverCovered(film);
+      expect(course(film, 'effect')).toEqual([effect, undefined]);
+      // Sped up, and not merely cut off.
+      expect(film.findLast((frame) => frame.effect).progress).toBeGreaterThan(0.5);
+      expect(film.some(({ row }) => row.includes('C'))).toBe(effect === 'cyan');
+    }
+
+    await warp(page, 'blue', 160);
+    await cross(page, 'ArrowRight', 'blue');
+    const hurt = await takeFilm(page);
+    expectNeverCovered(hurt);
+    expect(course(hurt, 'effect')).toEqual(['fade', undefined]);
+  });
+
+  test('a drop ends in a hard landing with dust, and a door sheds debris', async () => {
+    const page = await join(browser, game.url);
+    await startWarp(page, { scene: 'cellar', gate: 'top' });
+    await untilIn(page, 'cellar');
+    const film = (await takeFilm(page)).filter(({ scene }) => scene === 'cellar');
+    const poses = course(film, 'pose').filter((pose) => pose !== 'dive');
+    expect(poses.slice(-3)).toEqual(['hidden', 'kneel', 'idle']);
+    const landed = film.findIndex(({ pose }) => pose === 'kneel');
+    expect(film[landed - 1].particles).toBeGreaterThan(0);
+    expect(film[landed].particles).toBeGreaterThan(film[landed - 1].particles + 10);
+
+    await warp(page, 'shed', 136);
+    await page.keyboard.press('e');
+    await page.waitForFunction(() => window.film.some(({ particles }) => particles > 10));
+  });
+
+  test('a gate into the same room slides, and a cutscene is skipped', async () => {
+    const page = await join(browser, game.url);
+    await warp(page, 'loop', 280);
+    expect((await cross(page, 'ArrowRight', 'loop')).x).toBeLessThan(100);
+    expect(course(await takeFilm(page), 'effect')).toEqual(['slide-in-r', undefined]);
+
+    await startWarp(page, { scene: 'dream', x: 100, y: 176 });
+    await untilFrame(page, { state: 'cutscene' });
+    expect(await page.textContent('#skip')).toBe('[Space] Skip');
+    await page.keyboard.press('Space');
+    await untilIn(page, 'red');
+    expect(await page.isVisible('#skip')).toBe(false);
+  });
+
+  test('reduced motion turns a slide into a fade', async () => {
+    const page = await join(browser, game.url, { reducedMotion: 'reduce' });
+    await takeFilm(page);
+    await cross(page, 'ArrowRight', 'green');
+    const film = await takeFilm(page);
+    expectNeverCovered(film);
+    expect(course(film, 'effect')).toEqual(['fade', undefined]);
+    expect(film.filter(({ row }) => /R.*G/.test(row))).toEqual([]);
+  });
+});

@@ -1,0 +1,99 @@
+// Plays the game page in Chromium against a real node.
+import type { Page } from 'playwright-core';
+import type { PageOptions, TestBrowser } from '../../../testing/browser.ts';
+import { installRecorder } from './recorder.ts';
+
+/** One scene of the test game, pixel for pixel. */
+const VIEWPORT = { width: 320, height: 192 };
+const FLOOR = 176;
+/** A crossing that stays on the screen long enough for the slowest machine to draw it. */
+export const SLOW = { effectSeconds: 1.5, delay: 1 };
+
+let guests = 0;
+
+export function openPage(browser: TestBrowser, url: string, options: PageOptions = {}) {
+  return browser.open(url, {
+    viewport: VIEWPORT,
+    ...options,
+    async prepare(page) {
+      await page.addInitScript(installRecorder);
+      await options.prepare?.(page);
+    },
+  });
+}
+
+/** Opens the page as a guest, and waits for control. */
+export async function join(
+  browser: TestBrowser,
+  url: string,
+  { name = `Guest ${++guests}`, ...options }: PageOptions & { name?: string } = {},
+) {
+  const page = await openPage(browser, `${url}/?name=${encodeURIComponent(name)}`, options);
+  await untilFrame(page, { state: 'playing' });
+  return page;
+}
+
+/** Waits until the latest frame has these values, and returns it. */
+export async function untilFrame(page: Page, wanted: Record<string, unknown>) {
+  const found = await page.waitForFunction((entries) => {
+    const frame = window.film?.at(-1);
+    return frame && entries.every(([key, value]) => frame[key] === value) && frame;
+  }, Object.entries(wanted));
+  return found.jsonValue();
+}
+
+export function untilIn(page: Page, scene: string) {
+  return untilFrame(page, { scene, state: 'playing' });
+}
+
+/** The frames since the last call. */
+export function takeFilm(page: Page) {
+  return page.evaluate(() => window.film.splice(0));
+}
+
+export function startWarp(page: Page, destination: object) {
+  return page.evaluate((to) => window.waygate.session.send('warp', to), destination);
+}
+
+/** Puts the hero on the floor of a scene, with a cut, and starts a fresh film. */
+export async function warp(page: Page, scene: string, x: number, y = FLOOR) {
+  const before = await page.evaluate(() => window.waygate.session.visit.number);
+  await startWarp(page, { scene, x, y, effect: 'none' });
+  await page.waitForFunction((old) => window.waygate.room.visit.number > old, before);
+  await untilIn(page, scene);
+  await takeFilm(page);
+}
+
+/** Holds a key until the hero is on its way out, and waits for control in `scene`. */
+export async function cross(page: Page, key: string, scene: string) {
+  const before = await page.evaluate(() => window.waygate.session.visit.number);
+  await page.keyboard.down(key);
+  await page.waitForFunction((old) => window.waygate.session.visit.number > old, before);
+  await page.keyboard.up(key);
+  await page.waitForFunction((old) => window.waygate.room.visit.number > old, before);
+  return untilIn(page, scene);
+}
+
+/** Waits until the server has taken ten more frames, and gives its hero. */
+export async function serverHero(page: Page) {
+  const sent = await page.evaluate(() => window.waygate.session.visit.link.input.sentCount);
+  await page.waitForFunction(
+    (count) => window.waygate.session.visit.link.input.lastProcessed > count + 10,
+    sent,
+  );
+  return page.evaluate(() => window.waygate.session.visit.confirmed);
+}
+
+/** The values that one field took over a film, without repeats in a row. */
+export function course(film: Record<string, unknown>[], field: string) {
+  return film.map((frame) => frame[field]).filter((value, i, all) => value !== all[i - 1]);
+}
+
+/** Whenever the hero had control, its own scene filled the middle of the screen. */
+export function expectNeverCovered(film: { phase: number; scene: string; row: string }[]) {
+  const controlled = film.filter(({ phase, row }) => phase === 0 && row !== 'lost');
+  expect(controlled.length).toBeGreaterThan(0);
+  const middle = ({ row }) => row.slice(7, 13);
+  const colour = ({ scene }) => scene[0].toUpperCase().repeat(6);
+  expect(controlled.filter((frame) => middle(frame) !== colour(frame))).toEqual([]);
+}

@@ -1,0 +1,64 @@
+/**
+ * Runs in the page before its script. Keeps what every frame showed in `window.film`, with a row of
+ * pixels as letters, and calls `window.onFrame` after each.
+ */
+export function installRecorder() {
+  const LETTERS = {
+    '255,0,0': 'R',
+    '0,255,0': 'G',
+    '0,0,255': 'B',
+    '255,255,0': 'Y',
+    '255,255,255': 'W',
+    '0,255,255': 'C',
+    '255,0,255': 'M',
+    '0,0,0': '.',
+  };
+  const POINTS = 20;
+  let stage;
+  window.film = [];
+  window.ownFigure = (view = stage.room) => view?.cast.heroes.shown.find((hero) => hero.own);
+  window.rowAt = (share) => {
+    const { gl } = stage.renderer;
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+    if (gl.isContextLost()) return 'lost';
+    const pixels = new Uint8Array(width * 4);
+    gl.readPixels(0, Math.floor(height * (1 - share)), width, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    return Array.from({ length: POINTS }, (_, i) => {
+      const at = 4 * Math.floor(((i + 0.5) * width) / POINTS);
+      return LETTERS[pixels.slice(at, at + 3).join()] ?? '?';
+    }).join('');
+  };
+
+  function record() {
+    const { visit } = stage.session ?? {};
+    const { transition } = stage.director;
+    const ahead = transition?.scene ?? stage.room;
+    const own = window.ownFigure(ahead);
+    const frame = {
+      state: stage.state,
+      scene: visit?.link.sceneId,
+      phase: visit?.hero.phase,
+      effect: transition?.effect?.id,
+      progress: transition?.progress,
+      row: window.rowAt(0.3),
+      pose: own?.pose,
+      x: own?.x,
+      names: ahead?.cast?.names.children.filter((name) => name.visible).map((name) => name.text),
+      particles: ahead?.sparks?.pool.used,
+    };
+    window.film.push(frame);
+    window.onFrame?.(frame);
+  }
+
+  Object.defineProperty(window, 'waygate', {
+    get: () => stage,
+    set(value) {
+      stage = value;
+      const render = stage.render.bind(stage);
+      stage.render = () => {
+        render();
+        record();
+      };
+    },
+  });
+}
