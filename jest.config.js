@@ -1,5 +1,7 @@
 export default {
-  roots: ['shared', 'server', 'client', 'loadtest', 'scripts'].map((part) => `<rootDir>/${part}`),
+  roots: ['shared', 'server', 'client', 'loadtest', 'scripts', 'deploy'].map(
+    (part) => `<rootDir>/${part}`,
+  ),
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
