@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
+import { addLoad } from '#loadtest/command';
 import { InputError } from '#shared/errors';
 import { packageRoot } from '../package-paths.ts';
 import { addServe } from './serve.ts';
@@ -13,6 +14,7 @@ const program = new Command('waygate')
   .version((JSON.parse(manifest) as { version: string }).version)
   .exitOverride();
 addServe(program);
+addLoad(program);
 
 try {
   await program.parseAsync();

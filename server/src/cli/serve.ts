@@ -35,6 +35,8 @@ function stopOnSignals(running: RunningNode): void {
     void running.stop();
   };
   process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+  // A node that a load test has forked does not outlive it.
+  process.on('disconnect', () => onSignal('disconnect'));
   // A game's stray timer or promise must not take every room down with it.
   process.on('unhandledRejection', (err) => log.error({ err }, 'a promise was rejected unhandled'));
   process.on('uncaughtException', (err) => log.error({ err }, 'an exception was not caught'));
