@@ -10,6 +10,7 @@ import {
   sql,
 } from 'kysely';
 import Libsql from 'libsql';
+import AsyncLibsql from 'libsql/promise';
 import { InputError } from '#shared/errors';
 import type { Database } from './database.ts';
 import type { Tables } from './tables.ts';
@@ -83,7 +84,8 @@ function dialectFor(file: Libsql.Database): Dialect {
       file.exec('begin immediate');
     }
     override async commitTransaction() {
-      file.exec('commit');
+      // On libsql's own thread, so that no tick waits for the disk. Both classes wrap one handle.
+      await AsyncLibsql.prototype.exec.call(file, 'commit');
     }
     override async rollbackTransaction() {
       if (file.inTransaction) file.exec('rollback');

@@ -1,4 +1,4 @@
-import { type Body, restingBody } from '../movement/body.ts';
+import type { Body } from '../movement/body.ts';
 import type { Side } from '../world/gate.ts';
 import type { Point } from '../world/geometry.ts';
 
@@ -42,8 +42,19 @@ export interface Hero extends Body {
 }
 
 export function waitingHero(at: Point, facing: number, visit: number): Hero {
+  // One literal with no spread, so that every hero has one shape: the step is several times faster.
   return {
-    ...restingBody(at, facing),
+    x: Math.fround(at.x),
+    y: Math.fround(at.y),
+    vx: 0,
+    vy: 0,
+    facing,
+    grounded: false,
+    climbing: false,
+    coyote: 0,
+    jumpBuffer: 0,
+    jumpHeld: false,
+    extra: {},
     visit,
     phase: Phase.waiting,
     countdown: 0,

@@ -31,22 +31,6 @@ export interface Body extends Point {
   extra: Record<string, number>;
 }
 
-export function restingBody({ x, y }: Point, facing: number): Body {
-  return {
-    x: Math.fround(x),
-    y: Math.fround(y),
-    vx: 0,
-    vy: 0,
-    facing,
-    grounded: false,
-    climbing: false,
-    coyote: 0,
-    jumpBuffer: 0,
-    jumpHeld: false,
-    extra: {},
-  };
-}
-
 export function approach(value: number, target: number, most: number): number {
   return value < target ? Math.min(value + most, target) : Math.max(value - most, target);
 }

@@ -1,9 +1,8 @@
 // The source's side of a crossing: steps 1 to 4.
-import { cloneHero, type Hero, Phase } from '#shared/hero/hero';
+import { cloneHero, type Hero, Phase, waitingHero } from '#shared/hero/hero';
 import { startLeaving } from '#shared/hero/phases';
 import { Space } from '#shared/movement/space';
 import { nearestFreeSpot } from '#shared/movement/spots';
-import { restingBody } from '#shared/movement/body';
 import { waitTicks } from '#shared/rules';
 import { type Refusal, refuse, type Trip } from '../calls.ts';
 import type { RoomKey } from '../records.ts';
@@ -92,13 +91,8 @@ function turnBack(
     Object.assign(hero, before, { ready: hero.ready });
   } else {
     const spot = nearestFreeSpot(new Space(room.scene, room.game.rules), stay.safe) ?? stay.safe;
-    Object.assign(hero, restingBody(spot, hero.facing), {
-      phase: Phase.playing,
-      countdown: 0,
-      gate: '',
-      side: '',
-      quiet: false,
-    });
+    const back = { phase: Phase.playing, ready: true, locked: hero.locked };
+    Object.assign(hero, waitingHero(spot, hero.facing, hero.visit), back);
   }
   if (refusal.gate) {
     stay.refusals.set(refusal.gate, {

@@ -45,8 +45,7 @@ export class FakeClock implements Clock {
   /** Runs until the promise has settled. */
   async finish<T>(promise: Promise<T>): Promise<T> {
     let settled = false;
-    const done = () => (settled = true);
-    promise.then(done, done);
+    void Promise.allSettled([promise]).then(() => (settled = true));
     await this.until(() => settled);
     return promise;
   }

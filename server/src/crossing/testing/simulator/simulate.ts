@@ -102,7 +102,7 @@ export class Simulation {
     const lost = this.#given.find((gift) => !store.gifts.has(gift));
     if (lost) throw new Breach(`promise 3: the gift ${lost} was confirmed, and is not on disk`);
     const error = logs.find(({ err }) => err);
-    if (error) throw new Breach(`${error.msg}: ${error.err.stack}`);
+    if (error) throw new Breach(`${String(error.msg)}: ${error.err.stack}`);
   }
 
   #clientsOf(id: string): FakeClient[] {
