@@ -1,40 +1,9 @@
-import { Buffer, BufferUsage, Geometry, GlProgram, Mesh, type Renderer, Shader } from 'pixi.js';
+import { Buffer, BufferUsage, Geometry, Mesh, type Renderer, type Shader } from 'pixi.js';
 import type { Effect } from '../effects/effect.ts';
 import type { Role } from '../effects/frame.ts';
 import { Picture, type Subject } from './picture.ts';
+import { transitionShader } from './shader.ts';
 import { Triangles, VERTEX_FLOATS } from './triangles.ts';
-
-const VERTEX = `
-in vec4 aPosition;
-in vec3 aSource;
-in vec4 aColor;
-out vec3 vSource;
-out vec4 vColor;
-uniform mat3 uProjectionMatrix;
-uniform mat3 uWorldTransformMatrix;
-uniform mat3 uTransformMatrix;
-uniform vec4 uWorldColorAlpha;
-uniform vec4 uColor;
-
-void main() {
-  vec3 position = uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix * aPosition.xyw;
-  gl_Position = vec4(position.xy, aPosition.zw);
-  vSource = aSource;
-  vColor = aColor * uColor * uWorldColorAlpha;
-}`;
-
-const FRAGMENT = `
-in vec3 vSource;
-in vec4 vColor;
-out vec4 finalColor;
-uniform sampler2D uOut;
-uniform sampler2D uIn;
-
-void main() {
-  if (vSource.z < 0.5) finalColor = texture(uOut, vSource.xy) * vColor;
-  else if (vSource.z < 1.5) finalColor = texture(uIn, vSource.xy) * vColor;
-  else finalColor = vColor;
-}`;
 
 const ROLES = ['out', 'in'] as const;
 
@@ -61,15 +30,10 @@ export class Compositor {
         aColor: { ...shared, format: 'float32x4', offset: 28 },
       },
     });
-    const shader = new Shader({
-      glProgram: GlProgram.from({
-        name: 'transition',
-        vertex: VERTEX,
-        fragment: FRAGMENT,
-        preferredFragmentPrecision: 'highp',
-      }),
-      resources: { uOut: this.#pictures.out.texture.source, uIn: this.#pictures.in.texture.source },
-    });
+    const shader = transitionShader(
+      this.#pictures.out.texture.source,
+      this.#pictures.in.texture.source,
+    );
     this.view = new Mesh({ geometry, shader, eventMode: 'none', visible: false });
     renderer.runners.contextChange.add(this);
   }

@@ -1,8 +1,9 @@
-import { Container, type Renderer } from 'pixi.js';
+import { Container, type Renderer, RendererType } from 'pixi.js';
 import { InputError } from '#shared/errors';
 import type { Effect } from '../effects/effect.ts';
 import { FADE } from '../effects/fades.ts';
 import { Compositor } from './compositor.ts';
+import { Dimmer } from './dimmer.ts';
 import { type DirectorScene, guarded } from './scene.ts';
 import { type Move, Playback, type Transition, type TransitionOptions } from './transition.ts';
 
@@ -31,7 +32,7 @@ export interface DirectorOptions {
 export class Director {
   readonly view = new Container();
   readonly #options: DirectorOptions;
-  readonly #compositor: Compositor;
+  readonly #compositor: Compositor | Dimmer;
   readonly #motionQuery = globalThis.matchMedia?.('(prefers-reduced-motion: reduce)');
   /** The scenes that were pushed down, the newest last. */
   readonly #beneath: DirectorScene[] = [];
@@ -46,7 +47,8 @@ export class Director {
 
   constructor(renderer: Renderer, options: DirectorOptions = {}) {
     this.#options = options;
-    this.#compositor = new Compositor(renderer);
+    const hasShaders = (renderer.type & RendererType.BOTH) !== 0;
+    this.#compositor = hasShaders ? new Compositor(renderer) : new Dimmer(renderer);
     this.view.addChild(this.#compositor.view);
   }
 
@@ -65,7 +67,9 @@ export class Director {
     return this.#inputLocked;
   }
 
+  /** Every effect is a short fade: by choice, or because the renderer can do no more. */
   get reducedMotion(): boolean {
+    if (this.#compositor instanceof Dimmer) return true;
     return this.#options.reducedMotion ?? this.#motionQuery?.matches ?? false;
   }
 

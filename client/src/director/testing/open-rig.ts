@@ -13,8 +13,8 @@ export function serveRig(browser: TestBrowser) {
     site = await servePage(new URL('./rig.ts', import.meta.url));
   });
   afterAll(() => site?.close());
-  return async (options?: PageOptions) => {
-    const page = await browser.open(site.url, options);
+  return async ({ renderer = 'webgl', ...options }: PageOptions & { renderer?: string } = {}) => {
+    const page = await browser.open(`${site.url}?renderer=${renderer}`, options);
     await page.waitForFunction(() => globalThis.rig);
     return page;
   };

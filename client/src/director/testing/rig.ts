@@ -12,7 +12,8 @@ const HOOKS = {
 };
 
 const app = new pixi.Application();
-await app.init({ width: 640, height: 480, background: 0x00ff00, autoStart: false });
+const preference = [new URLSearchParams(location.search).get('renderer') ?? 'webgl'];
+await app.init({ width: 640, height: 480, background: 0x00ff00, autoStart: false, preference });
 document.body.append(app.canvas);
 
 /** A texture whose red is u and whose green is v, so that a pixel tells where it came from. */
@@ -69,12 +70,12 @@ const rig = {
   /** Renders, and reads the canvas at points given as fractions of the screen. */
   read(points) {
     app.render();
-    const { gl } = app.renderer;
     const { width, height } = app.canvas;
-    const pixels = new Uint8Array(width * height * 4);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    const copy = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+    copy.drawImage(app.canvas, 0, 0);
+    const pixels = copy.getImageData(0, 0, width, height).data;
     return points.map(([x, y]) => {
-      const at = 4 * ((height - 1 - Math.floor(y * height)) * width + Math.floor(x * width));
+      const at = 4 * (Math.floor(y * height) * width + Math.floor(x * width));
       return [...pixels.subarray(at, at + 3)];
     });
   },
