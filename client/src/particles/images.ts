@@ -37,7 +37,8 @@ export function blankImage(): HTMLCanvasElement {
 
 /** Paints a built-in image at once, or the one at a URL as soon as it is decoded. */
 export async function paintImage(canvas: HTMLCanvasElement, image: string): Promise<void> {
-  const pen = canvas.getContext('2d');
+  // Kept off the GPU, where it would be lost together with the WebGL context.
+  const pen = canvas.getContext('2d', { willReadFrequently: true });
   if (!pen) throw new Error('This browser has no 2D canvas.');
   pen.fillStyle = '#fff';
   const painter = PAINTERS[image];
