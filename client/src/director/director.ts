@@ -159,7 +159,7 @@ export class Director {
       next.startsCovered = old.holding || (old.startsCovered && !old.entered);
       this.#settle(old, old.entered && !old.cancelled);
     }
-    if (next.move === 'pop') next.scene = (!undoesPush && this.#beneath.at(-1)) || this.#current;
+    if (next.move === 'pop') next.returnTo((!undoesPush && this.#beneath.at(-1)) || this.#current);
     this.#lockInput(true);
     // Off the stage, neither scene can be reached by a pointer.
     this.#current?.view.removeFromParent();

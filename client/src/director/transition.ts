@@ -92,9 +92,16 @@ export class Playback implements Transition {
   }
 
   set scene(scene: DirectorScene | undefined) {
-    if (this.#scene && scene !== this.#scene) {
+    if (scene === this.#scene) return;
+    if (this.move === 'pop') throw new InputError('A pop chooses its own scene.');
+    if (this.#scene) {
       throw new InputError('This transition has its scene. Start another to go elsewhere.');
     }
+    this.#scene = scene;
+  }
+
+  /** Gives a pop its scene, which is known only when it starts. */
+  returnTo(scene: DirectorScene | undefined): void {
     this.#scene = scene;
   }
 
