@@ -12,8 +12,8 @@ export interface ParticlePoolOptions {
   capacity?: number;
   /** Multiplies every length in a preset, for a world with other tiles than 16 pixels. */
   scale?: number;
-  /** `Math.random` by default. */
-  random?: () => number;
+  /** A whole number. Pools with the same seed play the same; by default each differs. */
+  seed?: number;
 }
 
 /**
@@ -31,8 +31,9 @@ export class ParticlePool {
   readonly #sprites: Particle[];
   readonly #layers: Layer[] = [];
 
-  constructor({ capacity = 1024, scale = 1, random = Math.random }: ParticlePoolOptions = {}) {
-    this.#swarm = new Swarm(capacity, random);
+  constructor(options: ParticlePoolOptions = {}) {
+    const { capacity = 1024, scale = 1, seed = Math.random() * 2 ** 31 } = options;
+    this.#swarm = new Swarm(capacity, seed);
     this.#swarm.scale = scale;
     this.#sprites = Array.from({ length: capacity }, blankSprite);
   }

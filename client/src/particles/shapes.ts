@@ -5,10 +5,11 @@ const STAR_TIPS = 5;
 const STAR_WAIST = 0.42;
 
 /**
- * Sets `point` to the place that lies `along` (0 to 1) an upright outline of radius about 1.
+ * Sets `point` to one of `count` places round an upright outline of radius about 1.
  * Used as velocities, such points keep the outline as it grows.
  */
-export function traceOutline(shape: ParticlePreset['shape'], along: number, point: Point): void {
+export function traceOutline({ shape, count }: ParticlePreset, place: number, point: Point): void {
+  const along = place / count;
   const turn = 2 * Math.PI * along;
   if (shape === 'heart') {
     point.x = Math.sin(turn) ** 3;

@@ -6,11 +6,7 @@ import { Swarm } from './swarm.ts';
 const HOME = { x: 0, y: 0 };
 const STEADY = { ...DEFAULTS, variety: 0 };
 
-function swarmOf(capacity) {
-  let seed = 7;
-  return new Swarm(capacity, () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff);
-}
-
+const swarmOf = (capacity) => new Swarm(capacity, 7);
 const inUse = (swarm) => swarm.specks.slice(0, swarm.used);
 
 test('a full pool drops new particles, and takes them again once the old are gone', () => {

@@ -39,16 +39,16 @@ export class Swarm {
   dropped = 0;
   /** Multiplies every length. */
   scale = 1;
-  readonly #random: () => number;
+  readonly #seed: Int32Array;
   readonly #outline: Point = { x: 0, y: 0 };
   readonly #burstAt: Point = { x: 0, y: 0 };
 
-  constructor(capacity: number, random: () => number) {
+  constructor(capacity: number, seed: number) {
     if (!Number.isInteger(capacity) || capacity < 1 || capacity > CAPACITY_MAX) {
       throw new InputError(`A pool holds 1 to ${CAPACITY_MAX} particles, not ${capacity}.`);
     }
     this.specks = Array.from({ length: capacity }, () => new Speck());
-    this.#random = random;
+    this.#seed = Int32Array.of(Math.imul(seed, 0x9e3779b1) || 1);
   }
 
   burst(preset: ParticlePreset, origin: Origin, angle: number): void {
@@ -68,7 +68,9 @@ export class Swarm {
   stream(preset: ParticlePreset, origin: Origin, seconds: number, angle: number): void {
     // Rounding by chance gives the right rate with no state kept for each stream.
     const due = Math.floor(preset.rate * Math.min(seconds, STREAM_SECONDS_MAX) + this.#random());
-    for (let n = 0; n < due; n++) this.#emit(preset, origin, angle, this.#random());
+    for (let n = 0; n < due; n++) {
+      this.#emit(preset, origin, angle, Math.floor(this.#random() * preset.count));
+    }
   }
 
   step(seconds: number): void {
@@ -105,10 +107,11 @@ export class Swarm {
   }
 
   #scatter(preset: ParticlePreset, origin: Origin, angle: number): void {
-    for (let n = 0; n < preset.count; n++) this.#emit(preset, origin, angle, n / preset.count);
+    for (let n = 0; n < preset.count; n++) this.#emit(preset, origin, angle, n);
   }
 
-  #emit(preset: ParticlePreset, origin: Origin, angle: number, along: number): void {
+  /** `place` is one of the `preset.count` places round a shape's outline. */
+  #emit(preset: ParticlePreset, origin: Origin, angle: number, place: number): void {
     const speck = this.#take(preset, origin);
     if (!speck) return;
     const speed = preset.speed * this.scale;
@@ -118,7 +121,7 @@ export class Swarm {
       speck.vx = Math.cos(heading) * speed * share;
       speck.vy = Math.sin(heading) * speed * share;
     } else {
-      traceOutline(preset.shape, along, this.#outline);
+      traceOutline(preset, place, this.#outline);
       const { x, y } = this.#outline;
       const lean = (angle + 90) * RADIANS;
       speck.vx = (x * Math.cos(lean) - y * Math.sin(lean)) * speed;
@@ -150,6 +153,16 @@ export class Swarm {
     this.used--;
     this.specks[index] = this.specks[this.used] ?? speck;
     this.specks[this.used] = speck;
+  }
+
+  /** Xorshift. `Math.random` would put a number on the heap at every call. */
+  #random(): number {
+    let bits = this.#seed[0] ?? 1;
+    bits ^= bits << 13;
+    bits ^= bits >>> 17;
+    bits ^= bits << 5;
+    this.#seed[0] = bits;
+    return (bits >>> 2) / 2 ** 30;
   }
 
   #vary({ variety }: ParticlePreset): number {
