@@ -22,7 +22,9 @@ export class Triangles implements Frame {
   width = 0;
   height = 0;
   #source = 0;
-  #color = WHITE;
+  #red = 1;
+  #green = 1;
+  #blue = 1;
   #alpha = 1;
 
   clear({ width, height }: Size): void {
@@ -66,18 +68,23 @@ export class Triangles implements Frame {
   #use(source: keyof typeof SOURCES, color: number, alpha: number): void {
     this.shows[source] = true;
     this.#source = SOURCES[source];
-    this.#color = color;
+    this.#red = ((color >> 16) / 255) * alpha;
+    this.#green = (((color >> 8) & 255) / 255) * alpha;
+    this.#blue = ((color & 255) / 255) * alpha;
     this.#alpha = alpha;
   }
 
-  #rectangle(crop: Rect, place: Rect): void {
-    const corner = (right: number, down: number): Corner => ({
-      x: place.x + right * place.width,
-      y: place.y + down * place.height,
-      u: (crop.x + right * crop.width) / this.width,
-      v: (crop.y + down * crop.height) / this.height,
-    });
-    this.#quad(corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1));
+  #rectangle(crop: Rect, { x, y, width, height }: Rect): void {
+    const left = crop.x / this.width;
+    const top = crop.y / this.height;
+    const right = (crop.x + crop.width) / this.width;
+    const bottom = (crop.y + crop.height) / this.height;
+    this.#quad(
+      { x, y, u: left, v: top },
+      { x: x + width, y, u: right, v: top },
+      { x: x + width, y: y + height, u: right, v: bottom },
+      { x, y: y + height, u: left, v: bottom },
+    );
   }
 
   #quad(a: Corner, b: Corner, c: Corner, d: Corner): void {
@@ -100,7 +107,6 @@ export class Triangles implements Frame {
     const { vertices, width, height } = this;
     const distance = EYE - z / height;
     const w = distance / EYE;
-    const alpha = this.#alpha;
     let at = index * VERTEX_FLOATS;
     vertices[at++] = x + ((w - 1) * width) / 2;
     vertices[at++] = y + ((w - 1) * height) / 2;
@@ -109,9 +115,9 @@ export class Triangles implements Frame {
     vertices[at++] = u;
     vertices[at++] = v;
     vertices[at++] = this.#source;
-    vertices[at++] = ((this.#color >> 16) / 255) * alpha;
-    vertices[at++] = (((this.#color >> 8) & 255) / 255) * alpha;
-    vertices[at++] = ((this.#color & 255) / 255) * alpha;
-    vertices[at] = alpha;
+    vertices[at++] = this.#red;
+    vertices[at++] = this.#green;
+    vertices[at++] = this.#blue;
+    vertices[at] = this.#alpha;
   }
 }

@@ -1,4 +1,4 @@
-import { clamp } from '#shared/world/geometry';
+import { clamp, type Rect } from '#shared/world/geometry';
 import type { Effect } from './effect.ts';
 import type { Frame } from './frame.ts';
 
@@ -10,26 +10,32 @@ function columnsOf({ width, height }: Frame): number {
   return clamp(Math.floor((ROWS * width) / height), 1, COLUMNS_MAX);
 }
 
-/** Draws a tile of the old scene, squeezed about its centre. Rows count from the bottom. */
-function drawTile(frame: Frame, column: number, row: number, scaleX = 1, scaleY = 1): void {
-  const width = frame.width / columnsOf(frame);
+/** The rectangle of a tile. Rows count from the bottom. */
+function tileAt(frame: Frame, columns: number, column: number, row: number): Rect {
+  const width = frame.width / columns;
   const height = frame.height / ROWS;
-  const crop = { x: column * width, y: (ROWS - 1 - row) * height, width, height };
-  frame.piece('out', crop, {
-    x: crop.x + (width * (1 - scaleX)) / 2,
-    y: crop.y + (height * (1 - scaleY)) / 2,
+  return { x: column * width, y: (ROWS - 1 - row) * height, width, height };
+}
+
+function squeezed({ x, y, width, height }: Rect, scaleX: number, scaleY: number): Rect {
+  return {
+    x: x + (width * (1 - scaleX)) / 2,
+    y: y + (height * (1 - scaleY)) / 2,
     width: width * scaleX,
     height: height * scaleY,
-  });
+  };
 }
 
 function shrunk(numerator: number, denominator: number): number {
-  return denominator === 0 ? 1 : Math.min(1, (numerator / denominator) ** 6);
+  return numerator >= denominator ? 1 : (numerator / denominator) ** 6;
 }
 
-type TileSize = (t: number, column: number, row: number, columns: number) => number;
-
-function shrinking(id: string, reverse: string, shape: 'tiles' | 'blinds', size: TileSize): Effect {
+/** `size` is given a tile's steps from the bottom left corner, and those of a whole sweep. */
+function diagonal(
+  id: string,
+  reverse: string,
+  size: (t: number, steps: number, sweep: number) => number,
+): Effect {
   return {
     id,
     reverse,
@@ -38,9 +44,24 @@ function shrinking(id: string, reverse: string, shape: 'tiles' | 'blinds', size:
       const columns = columnsOf(frame);
       for (let column = 0; column < columns; column++) {
         for (let row = 0; row < ROWS; row++) {
-          const scale = size(t, column, row, columns);
-          drawTile(frame, column, row, shape === 'tiles' ? scale : 1, scale);
+          const tile = tileAt(frame, columns, column, row);
+          const scale = size(t, column + row, columns + ROWS);
+          frame.piece('out', tile, squeezed(tile, scale, scale));
         }
+      }
+    },
+  };
+}
+
+function blinds(id: string, reverse: string, size: (t: number, row: number) => number): Effect {
+  return {
+    id,
+    reverse,
+    draw(frame, t) {
+      frame.scene('in');
+      for (let row = 0; row < ROWS; row++) {
+        const slat = tileAt(frame, 1, 0, row);
+        frame.piece('out', slat, squeezed(slat, 1, size(t, row)));
       }
     },
   };
@@ -64,22 +85,19 @@ const turnOffTiles: Effect = {
   reverse: 'turn-off-tiles',
   draw(frame, t) {
     frame.scene('in');
-    const count = ROWS * columnsOf(frame);
+    const columns = columnsOf(frame);
+    const count = ROWS * columns;
     if (lastShuffle.length !== count) lastShuffle = shuffled(count);
     for (const tile of lastShuffle.slice(Math.floor(count * t))) {
-      drawTile(frame, Math.floor(tile / ROWS), tile % ROWS);
+      frame.piece('out', tileAt(frame, columns, Math.floor(tile / ROWS), tile % ROWS));
     }
   },
 };
 
 export const TILES = [
-  shrinking('fade-tr', 'fade-bl', 'tiles', (t, column, row, columns) =>
-    shrunk(column + row, (columns + ROWS) * t),
-  ),
-  shrinking('fade-bl', 'fade-tr', 'tiles', (t, column, row, columns) =>
-    shrunk((columns + ROWS) * (1 - t), column + row),
-  ),
-  shrinking('fade-up', 'fade-down', 'blinds', (t, _, row) => shrunk(row, ROWS * t)),
-  shrinking('fade-down', 'fade-up', 'blinds', (t, _, row) => shrunk(ROWS * (1 - t), row || 0.1)),
+  diagonal('fade-tr', 'fade-bl', (t, steps, sweep) => shrunk(steps, sweep * t)),
+  diagonal('fade-bl', 'fade-tr', (t, steps, sweep) => shrunk(sweep * (1 - t), steps)),
+  blinds('fade-up', 'fade-down', (t, row) => shrunk(row, ROWS * t)),
+  blinds('fade-down', 'fade-up', (t, row) => shrunk(ROWS * (1 - t), row || 0.1)),
   turnOffTiles,
 ];
