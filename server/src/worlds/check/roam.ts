@@ -13,7 +13,7 @@ import { closure } from './links.ts';
 /** What a hero can do after one entry. */
 export interface Prospect {
   gates: Set<Gate>;
-  /** A place that it can get to and then never leave. */
+  /** The lowest place that it can get to and then never leave. */
   pit?: Point;
 }
 
@@ -43,7 +43,9 @@ export function roam(entries: Hero[][], surroundings: Surroundings): Prospect[] 
     const prospect: Prospect = { gates: new Set() };
     for (const state of closure(first, ({ next }) => next)) {
       for (const gate of state.gates ?? []) prospect.gates.add(gate);
-      if (!free.has(state) && state.hero.grounded) prospect.pit ??= state.hero;
+      const { hero } = state;
+      const lower = hero.y > (prospect.pit?.y ?? -Infinity);
+      if (lower && hero.grounded && !free.has(state)) prospect.pit = hero;
     }
     return prospect;
   });

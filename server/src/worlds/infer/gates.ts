@@ -145,11 +145,12 @@ export class GateMaker {
     return undefined;
   }
 
-  /** For an exit that names only a scene: its start, else the way back, else any free spot. */
+  /** For an exit that names only a scene: its start, else the way back, another exit or a free spot. */
   #usualEntry(draft: Draft, from: Level): Gate {
     const start = startOf(draft);
     if (start) return this.#gateOf(draft, start);
-    const back = this.#ways.get(draft.level)?.find(({ destination }) => leadsTo(destination, from));
+    const ways = this.#ways.get(draft.level)?.filter(({ object }) => draft.gateOf.has(object));
+    const back = ways?.find(({ destination }) => leadsTo(destination, from)) ?? ways?.[0];
     if (back) return this.#gateOf(draft, back.object);
     const area = gateArea(draft, { ...openSpot(draft), width: 0, height: 0 });
     return (
