@@ -12,6 +12,7 @@ const SEVERITIES = {
   'bad-field': 'error',
   'entry-in-wall': 'error',
   'arrival-in-gate': 'error',
+  'missing-rule': 'warning',
   'no-ground': 'warning',
   'no-ledge': 'warning',
   'start-in-wall': 'warning',

@@ -49,6 +49,16 @@ describe('without a search', () => {
     expect(codes(check(withScene({ map, gates })))).toEqual([`${expected} b`]);
   });
 
+  test('a rule that the game lacks is a warning, and a gate to a menu an error', () => {
+    const locked = withScene({ map: '<....\n#####', gates: back('left', { requires: 'hasKye' }) });
+    expect(checkWorld(locked, DEFAULT_RULES, { ruleNames: ['hasKye'] })).toEqual([]);
+    expect(checkWorld(locked, DEFAULT_RULES, { ruleNames: ['hasKey'] })).toMatchObject([
+      { severity: 'warning', message: expect.stringContaining('did you mean "hasKey"?') },
+    ]);
+    const menu = withScene({ kind: 'menu', map: '<....\n#####', gates: back('left') });
+    expect(codes(check(menu))).toEqual(['error missing-scene home']);
+  });
+
   test('a ledge, a ladder or a shaft onward is enough', () => {
     const sky = '.........\n'.repeat(7);
     expect(check(withScene({ map: `${sky}####<####`, gates: back('bottom') }))).toEqual([]);

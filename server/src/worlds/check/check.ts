@@ -7,20 +7,25 @@ import { checkGraph } from './graph.ts';
 import { checkNames } from './names.ts';
 import { type SearchOptions, searchWorld } from './reach.ts';
 
+export interface CheckOptions extends SearchOptions {
+  /** Of the game's rules, which gates may require. */
+  ruleNames?: string[];
+}
+
 /** Everything that can be found without a search: errors first. */
-export function checkWorld(world: AnyWorld, rules: Rules): Problem[] {
+export function checkWorld(world: AnyWorld, rules: Rules, options: CheckOptions = {}): Problem[] {
   return inOrder(world, [
     ...(world.problems ?? []),
     ...checkStart(world, rules),
-    ...checkNames(world),
+    ...checkNames(world, options.ruleNames ?? []),
     ...checkEntries(world, rules),
     ...checkGraph(world),
   ]);
 }
 
 /** As `checkWorld`, and also what only a search with the real movement step can find. */
-export function checkAndSearch(world: AnyWorld, rules: Rules, options?: SearchOptions): Problem[] {
-  const found = checkWorld(world, rules);
+export function checkAndSearch(world: AnyWorld, rules: Rules, options?: CheckOptions): Problem[] {
+  const found = checkWorld(world, rules, options);
   const keyOf = ({ code, scene, at }: Problem) => JSON.stringify([code, scene, at]);
   const known = new Set(found.map(keyOf));
   const more = searchWorld(world, rules, options).filter((problem) => !known.has(keyOf(problem)));

@@ -9,7 +9,7 @@ import { linksOf } from './links.ts';
 /** Each one compares a name with every scene's. */
 const MAX_SUGGESTIONS = 200;
 
-export function* checkNames(world: World): Generator<Problem> {
+export function* checkNames(world: World, ruleNames: string[]): Generator<Problem> {
   let suggestions = 0;
   for (const scene of world.scenes.values()) {
     yield* duplicates(scene, 'gates', scene.gates);
@@ -18,12 +18,18 @@ export function* checkNames(world: World): Generator<Problem> {
     for (const { gate, to } of linksOf(scene)) {
       const place = { scene: scene.id, at: gate && footOf(gate.area) };
       const subject = gate ? `gate "${gate.id}"` : 'the cutscene';
+      if (gate?.requires !== undefined && !ruleNames.includes(gate.requires)) {
+        const message = `${subject} stays locked: the game has no rule "${gate.requires}"`;
+        yield problem('missing-rule', place, message + didYouMean(gate.requires, ruleNames));
+      }
       const target = world.scenes.get(to.scene);
       if (!target) {
         const hint =
           suggestions++ < MAX_SUGGESTIONS ? didYouMean(stemOf(to.scene), world.scenes.keys()) : '';
         const message = `${subject} leads to the scene "${to.scene}", which does not exist${hint}`;
         yield problem('missing-scene', place, message);
+      } else if (target.kind === 'menu') {
+        yield problem('missing-scene', place, `${subject} leads to "${to.scene}", which is a menu`);
       } else if (!findGate(target, to.gate)) {
         const names = [...target.gates, ...target.markers].map(({ id }) => id);
         const message = `${subject} leads to "${to.gate}", which is no entry of "${to.scene}"`;

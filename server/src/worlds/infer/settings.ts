@@ -1,15 +1,12 @@
 import { InputError } from '#shared/errors';
+import { flagOf } from '../../settings.ts';
 import type { WorldOptions } from '../options.ts';
 import { didYouMean } from '../suggest.ts';
 import { keyOf, type Terrain } from './names.ts';
 
-export const TERRAINS = ['empty', 'hazard', 'ladder', 'water', 'oneWay', 'solid'] as const;
+const TERRAINS = ['empty', 'hazard', 'ladder', 'water', 'oneWay', 'solid'] as const;
 const LISTS = [...TERRAINS, 'door', 'next', 'plain', 'hide'] as const;
 type List = (typeof LISTS)[number];
-
-export function flagOf(setting: string): string {
-  return `--${setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
 
 /** The names that the user listed. It remembers what it was asked about, to catch a typo. */
 export class Settings {

@@ -1,5 +1,6 @@
 // Decides what is solid, one-way, ladder, water or hazard.
 // The order of trust: the user's settings, then explicit marks, then names.
+import { flagOf } from '../../settings.ts';
 import {
   boundsOf,
   type Level,
@@ -23,7 +24,6 @@ import {
   truthOf,
 } from './names.ts';
 import type { Notes } from './notes.ts';
-import { flagOf } from './settings.ts';
 
 export interface Stroke {
   terrain: Exclude<Terrain, 'empty'>;

@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import type { LoadedGame } from '../game/load-game.ts';
+import { checkAndSearch, checkWorld } from '../worlds/check/check.ts';
+import { reportOf } from '../worlds/check/report.ts';
+import { describeProblem, type Problem } from '../worlds/problem.ts';
+import { addWorldFlags, loadWithFlags } from './world-flags.ts';
+
+export type CheckFlags = Record<string, unknown> & { search: boolean };
+
+const BAR_WIDTH = 30;
+
+export function addCheck(program: Command): void {
+  checkingCommand(program, 'check')
+    .description('find broken gates, traps and what the hero cannot reach')
+    .option('--json', 'print the scenes, gates and problems as JSON')
+    .action(check);
+}
+
+/** A command that loads a WORLD and looks for its problems. */
+export function checkingCommand(program: Command, name: string): Command {
+  const command = program
+    .command(name)
+    .argument('[world]', 'a map file, a game module, or ring:N (the demo)')
+    .option('--no-search', 'skip the slow search for what the hero cannot reach');
+  return addWorldFlags(command);
+}
+
+export function problemsOf({ world, rules, definition }: LoadedGame, search: boolean): Problem[] {
+  const ruleNames = Object.keys(definition.rules ?? {});
+  if (!search) return checkWorld(world, rules, { ruleNames });
+  const onProgress = process.stderr.isTTY ? showProgress : undefined;
+  return checkAndSearch(world, rules, { ruleNames, step: definition.movement?.step, onProgress });
+}
+
+export function summaryOf({ world }: LoadedGame, problems: Problem[]): string {
+  const gates = [...world.scenes.values()].reduce((sum, scene) => sum + scene.gates.length, 0);
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const found = `${counted(errors, 'error')}, ${counted(problems.length - errors, 'warning')}`;
+  return `${counted(world.scenes.size, 'scene')}, ${counted(gates, 'gate')}: ${found}`;
+}
+
+async function check(source: string | undefined, flags: CheckFlags): Promise<void> {
+  const game = await loadWithFlags(source, flags);
+  const notes = 'notes' in game.world ? game.world.notes : [];
+  if (!flags.json && notes.length > 0) console.log(`${notes.join('\n')}\n`);
+  const problems = problemsOf(game, flags.search);
+  if (flags.json) {
+    console.log(JSON.stringify(reportOf(game.world, problems), null, 2));
+  } else {
+    for (const problem of problems) {
+      console.log(`${problem.severity}: ${describeProblem(problem)} [${problem.code}]`);
+    }
+    console.log(summaryOf(game, problems));
+  }
+  if (problems.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function showProgress(done: number, total: number): void {
+  const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '.');
+  const line = done < total ? `Searching [${bar}] ${done} of ${total} scenes` : '';
+  process.stderr.write(`\r\u001b[K${line}`);
+}
