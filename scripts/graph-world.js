@@ -1,7 +1,8 @@
 // Builds an LDtk project from a graph of rooms, for the world benchmark and the tests of scale.
 // A graph is a list of gates: { scene, id, side, to: 'scene.gate' | null }.
 const TILE = 16;
-const COLS = 48;
+/** Further than a hero is thrown by coming up through a bottom gate. */
+const SPACING = 9;
 const [EMPTY, SOLID, LADDER] = [0, 1, 2];
 const OPPOSITE = { left: 'right', right: 'left', top: 'bottom', bottom: 'top', door: 'door' };
 
@@ -60,24 +61,25 @@ export function projectOfGraph(graph) {
 function room(identifier, gates) {
   const count = (side) => gates.filter((gate) => gate.side === side).length;
   const rows = Math.max(12, 4 * Math.max(count('left'), count('right')) + 4);
+  const cols = 20 + SPACING * Math.max(2, gates.length - count('left') - count('right'));
   const floor = rows - 1;
-  const cells = Array.from({ length: COLS * rows }, () => SOLID);
+  const cells = Array.from({ length: cols * rows }, () => SOLID);
   const fill = (value, col, row, width, height) => {
     for (let y = row; y < row + height; y++)
-      cells.fill(value, y * COLS + col, y * COLS + col + width);
+      cells.fill(value, y * cols + col, y * cols + col + width);
     return { px: [col * TILE, row * TILE], width: width * TILE, height: height * TILE };
   };
-  fill(EMPTY, 1, 1, COLS - 2, rows - 2);
+  fill(EMPTY, 1, 1, cols - 2, rows - 2);
   const ledges = { left: 0, right: 0 };
   let col = 5;
   const carve = (side) => {
     if (side === 'left' || side === 'right') {
       const row = floor - 4 * ledges[side]++;
-      fill(SOLID, side === 'left' ? 1 : COLS - 6, row, 5, 1);
-      fill(LADDER, side === 'left' ? 6 : COLS - 7, row, 1, floor - row);
-      return fill(EMPTY, side === 'left' ? 0 : COLS - 1, row - 3, 1, 3);
+      fill(SOLID, side === 'left' ? 1 : cols - 6, row, 5, 1);
+      fill(LADDER, side === 'left' ? 6 : cols - 7, row, 1, floor - row);
+      return fill(EMPTY, side === 'left' ? 0 : cols - 1, row - 3, 1, 3);
     }
-    col += 4;
+    col += SPACING;
     if (side === 'door') return fill(EMPTY, col, floor - 2, 1, 2);
     if (side === 'bottom') return fill(EMPTY, col, floor, 1, 1);
     return { ...fill(LADDER, col, 0, 1, floor), height: TILE };
@@ -90,10 +92,10 @@ function room(identifier, gates) {
       __value,
     })),
   }));
-  const layer = { __cWid: COLS, __cHei: rows, __gridSize: TILE };
+  const layer = { __cWid: cols, __cHei: rows, __gridSize: TILE };
   return {
     identifier,
-    pxWid: COLS * TILE,
+    pxWid: cols * TILE,
     pxHei: rows * TILE,
     layerInstances: [
       { ...layer, __identifier: 'Entities', __type: 'Entities', entityInstances: entities },

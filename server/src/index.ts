@@ -15,3 +15,4 @@ export { defineGame, type GameDefinition } from './game/define-game.ts';
 export { patrol } from './game/patrol.ts';
 export { type RunningServer, serve } from './serve.ts';
 export type { ServeOptions } from './settings.ts';
+export type { Exit, MapObject, WorldOptions } from './worlds/options.ts';

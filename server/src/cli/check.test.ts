@@ -8,7 +8,11 @@ import { entity, level, project } from '../worlds/testing/ldtk.ts';
 const CLIFF = [...Array(7).fill('0000'), '0000', ...Array(6).fill('0012'), '1111'];
 const world = (to) =>
   project(
-    [level('Cave', CLIFF, { entities: [entity('Player', 0, 13), entity('Door', 2, 7, { id: 'up', to })] })],
+    [
+      level('Cave', CLIFF, {
+        entities: [entity('Player', 0, 13), entity('Door', 2, 7, { id: 'up', to })],
+      }),
+    ],
     { values: ['wall', 'moss'] },
   );
 
@@ -23,13 +27,17 @@ test('check prints what it inferred and each problem’s place, and fails on an 
   });
   expect(status).toBe(1);
   expect(stdout).toContain('solid: Collisions:wall, Collisions:moss (add with --solid');
-  expect(stdout).toMatch(/^error: w\.ldtk: Cave \(40, 128\): .*did you mean "Cave"\? \[missing-scene\]$/m);
+  expect(stdout).toMatch(
+    /^error: w\.ldtk: Cave \(40, 128\): .*did you mean "Cave"\? \[missing-scene\]$/m,
+  );
   expect(stdout).toMatch(/^warning: .*cannot reach gate "up"/m);
 });
 
 test('check --json takes overrides from flags and variables', async () => {
   const args = ['check', 'w.ldtk', '--json', '--jump-height', '6.5'];
-  const { status, stdout } = await run({ 'w.ldtk': world('Cave.up') }, args, { WAYGATE_LADDER: 'moss' });
+  const { status, stdout } = await run({ 'w.ldtk': world('Cave.up') }, args, {
+    WAYGATE_LADDER: 'moss',
+  });
   expect(status).toBe(0);
   const gates = [{ id: 'up', side: 'door', to: { scene: 'Cave', gate: 'up' } }];
   expect(JSON.parse(stdout)).toMatchObject({
@@ -53,7 +61,10 @@ test.each([
   [['check', 'w.ldtk', '--edges', 'all'], '--edges: '],
   [['map', 'w.ldtk', '--out', 'w.ldtk'], 'is a part of the world'],
 ])('%j ends with one line and status 2', async (args, cause) => {
-  const { status, stderr } = await run({ 'w.ldtk': world('Cave.up'), 'cut.ldtk': '{"defs":' }, args);
+  const { status, stderr } = await run(
+    { 'w.ldtk': world('Cave.up'), 'cut.ldtk': '{"defs":' },
+    args,
+  );
   expect(status).toBe(2);
   expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(cause)]);
 });

@@ -5,6 +5,8 @@ import { Command, CommanderError } from 'commander';
 import { addLoad } from '#loadtest/command';
 import { InputError } from '#shared/errors';
 import { packageRoot } from '../package-paths.ts';
+import { addCheck } from './check.ts';
+import { addMap } from './map.ts';
 import { addServe } from './serve.ts';
 
 const BAD_INPUT = 2;
@@ -15,6 +17,8 @@ const program = new Command('waygate')
   .exitOverride();
 addServe(program);
 addLoad(program);
+addCheck(program);
+addMap(program);
 
 try {
   await program.parseAsync();

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
-import { loadGame } from '../game/load-game.ts';
 import { flagOf, readSettings, SETTINGS, variableOf } from '../settings.ts';
 import { type RunningNode, startNode } from '../start-node.ts';
+import { printWorld, watchGame } from './watch.ts';
+import { addWorldFlags, loadWithFlags, withoutWorldFlags } from './world-flags.ts';
 
 export function addServe(program: Command): void {
   const command = program
@@ -11,15 +12,21 @@ export function addServe(program: Command): void {
   for (const [name, { description }] of Object.entries(SETTINGS.shape)) {
     command.addOption(new Option(`${flagOf(name)} <value>`, description).env(variableOf(name)));
   }
-  command.action(serve);
+  command.addOption(
+    new Option('--watch', 'reload the world when it is saved').env('WAYGATE_WATCH'),
+  );
+  addWorldFlags(command).action(serve);
 }
 
 async function serve(source: string | undefined, flags: Record<string, unknown>): Promise<void> {
-  const settings = readSettings(flags);
-  const game = await loadGame(source);
+  const { watch, ...given } = withoutWorldFlags(flags);
+  const settings = readSettings(given);
+  const load = () => loadWithFlags(source, flags);
+  const game = await load();
   const running = await startNode(game, settings);
   stopOnSignals(running);
-  if ('notes' in game.world) for (const note of game.world.notes) console.log(note);
+  printWorld(game);
+  if (watch) await watchGame(game, running, load);
   console.log(`Waygate is running at ${running.url}`);
   await running.stopped;
 }

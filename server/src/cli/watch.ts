@@ -13,7 +13,8 @@ export function printWorld(game: LoadedGame, known: readonly string[] = []): voi
   for (const note of game.world.notes) if (!known.includes(note)) console.log(note);
   const problems = problemsOf(game, false);
   const errors = problems.filter(({ severity }) => severity === 'error');
-  for (const error of errors.slice(0, ERRORS_SHOWN)) console.log(`error: ${describeProblem(error)}`);
+  for (const error of errors.slice(0, ERRORS_SHOWN))
+    console.log(`error: ${describeProblem(error)}`);
   if (problems.length > 0) console.log(`${summaryOf(game, problems)}; see "waygate check"`);
 }
 
@@ -23,7 +24,8 @@ export async function watchGame(
   running: RunningNode,
   load: () => Promise<LoadedGame>,
 ): Promise<void> {
-  const listOf = ({ world }: LoadedGame, key: 'files' | 'notes') => ('files' in world ? world[key] : []);
+  const listOf = ({ world }: LoadedGame, key: 'files' | 'notes') =>
+    'files' in world ? world[key] : [];
   let game = first;
   const files = listOf(game, 'files');
   const watcher = await watchWorld({
@@ -39,5 +41,7 @@ export async function watchGame(
     onError: (error) => console.error(`Keeping the last good world: ${messageOf(error)}`),
   });
   void running.stopped.then(() => watcher.stop());
-  console.log(files.length > 0 ? 'Watching the world’s files' : 'This world has no map files to watch');
+  console.log(
+    files.length > 0 ? 'Watching the world’s files' : 'This world has no map files to watch',
+  );
 }

@@ -14,25 +14,24 @@ const names = (description: string) =>
 const value = <T extends z.ZodType>(schema: T, placeholder: string, description: string) =>
   schema.meta({ description, value: placeholder });
 
-const FLAGS = z
-  .object({
-    topDown: z.boolean().describe('the same as --view top-down'),
-    view: value(z.enum(['platformer', 'top-down']), 'view', 'platformer or top-down'),
-    solid: names('layers, values, classes or properties that are solid'),
-    oneWay: names('those that are one-way platforms'),
-    ladder: names('those that are ladders'),
-    water: names('those that are water'),
-    hazard: names('those that hurt'),
-    empty: names('those that have no collision'),
-    door: names('object types that are doors if they have a target'),
-    next: names('object types that lead to the next level'),
-    plain: names('object types that are neither doors nor starts'),
-    hide: names('layers and object types that are not drawn'),
-    start: value(z.string(), 'name', 'where to begin: a scene, an object, or scene.object'),
-    edges: value(z.enum(['touching', 'packed', 'none']), 'which', 'touching, packed or none'),
-    tile: value(z.coerce.number().int().min(1).max(4096), 'pixels', 'the scale of the hero'),
-    jumpHeight: value(z.coerce.number().min(0).max(100), 'tiles', 'how high the hero jumps'),
-  });
+const FLAGS = z.object({
+  topDown: z.boolean().describe('the same as --view top-down'),
+  view: value(z.enum(['platformer', 'top-down']), 'view', 'platformer or top-down'),
+  solid: names('layers, values, classes or properties that are solid'),
+  oneWay: names('those that are one-way platforms'),
+  ladder: names('those that are ladders'),
+  water: names('those that are water'),
+  hazard: names('those that hurt'),
+  empty: names('those that have no collision'),
+  door: names('object types that are doors if they have a target'),
+  next: names('object types that lead to the next level'),
+  plain: names('object types that are neither doors nor starts'),
+  hide: names('layers and object types that are not drawn'),
+  start: value(z.string(), 'name', 'where to begin: a scene, an object, or scene.object'),
+  edges: value(z.enum(['touching', 'packed', 'none']), 'which', 'touching, packed or none'),
+  tile: value(z.coerce.number().int().min(1).max(4096), 'pixels', 'the scale of the hero'),
+  jumpHeight: value(z.coerce.number().min(0).max(100), 'tiles', 'how high the hero jumps'),
+});
 
 export function addWorldFlags(command: Command): Command {
   for (const [name, schema] of Object.entries(FLAGS.shape)) {

@@ -24,7 +24,7 @@ const MORE_SOLID = {
   candy_town: 12,
 };
 
-function openingsOf(world) {
+function openingsOf(world): string[] {
   return [...world.scenes.values()].flatMap(({ id, gates }) => {
     const { place } = world.sources.get(id);
     return gates
@@ -102,13 +102,19 @@ describeSamples('sample worlds', () => {
           map.solidCells === null ? solidCells : map.solidCells + more,
         ]);
         const drawn = (world.scenes.get(id).art?.layers ?? [])
-          .filter(({ name }) => map.tileLayers.some((layer) => basename(layer.name) === name))
+          .filter(({ name }) =>
+            map.tileLayers.some((layer) => basename(layer.name) === basename(name)),
+          )
           .map(({ name, tiles }) => ({
-            name,
+            name: basename(name),
             tiles: tiles.length,
             flipped: tiles.filter((tile) => tile[3]).length,
           }));
-        const saved = map.tileLayers.map(({ name, tiles, flipped }) => ({ name: basename(name), tiles, flipped }));
+        const saved = map.tileLayers.map(({ name, tiles, flipped }) => ({
+          name: basename(name),
+          tiles,
+          flipped,
+        }));
         expect(drawn).toEqual(saved.filter(({ tiles }) => tiles > 0));
       }
     }
@@ -125,7 +131,7 @@ describeSamples('sample worlds', () => {
     const plain = await loadWorld(samplePath(sample.entry));
     expect(openingsOf(plain).sort()).toEqual(listed(sample.edges.openings, idOf).sort());
     const world = await loadWorld(samplePath(sample.entry), { edges: 'none', exit: tuxemonExit });
-    const targets = gatesOf(world).flatMap(({ to }) => to?.scene ?? []);
+    const targets: string[] = gatesOf(world).flatMap(({ to }) => to?.scene ?? []);
     expect(targets).toHaveLength(sample.totals.doorsWithTarget);
     const outside = sample.doors.filter(({ targetIncluded }) => !targetIncluded);
     expect(targets.filter((scene) => !world.scenes.has(scene)).sort()).toEqual(

@@ -20,7 +20,8 @@ export function csvLayer(name, gids, inside = '') {
 export function xmlProperties(values) {
   const typeOf = (value) => ({ boolean: 'bool', number: 'float' })[typeof value] ?? 'string';
   const lines = Object.entries(values).map(
-    ([name, value]) => `<property name="${name}" type="${typeOf(value)}" value="${value}"/>`,
+    ([name, value]) =>
+      `<property name="${name}" type="${typeOf(value)}" value="${String(value)}"/>`,
   );
   return `<properties>${lines.join('')}</properties>`;
 }
