@@ -79,9 +79,10 @@ function* openingsBetween<T extends Plot>(
   };
   const nextCell = ({ plot: { grid }, start }: Edge<T>, along: number) =>
     along + grid.size - ((along - start) % grid.size);
-  const mouth = (edge: Edge<T>, side: Side, across: number, from: number, to: number) => {
-    const area = { x: 0, y: 0, width: THICKNESS, height: THICKNESS };
-    area[axis.across] = across;
+  const mouth = (edge: Edge<T>, side: Side, from: number, to: number) => {
+    const thickness = Math.min(THICKNESS, edge.plot.level[axis.depth]);
+    const area = { x: 0, y: 0, width: thickness, height: thickness };
+    if (edge === a) area[axis.across] = depth - thickness;
     area[axis.along] = from - edge.start;
     area[axis.length] = to - from;
     return { plot: edge.plot, side, area };
@@ -94,7 +95,7 @@ function* openingsBetween<T extends Plot>(
       from ??= at;
     } else if (from !== undefined) {
       const [leaving, entering] = axis.sides;
-      yield [mouth(a, leaving, depth - THICKNESS, from, at), mouth(b, entering, 0, from, at)];
+      yield [mouth(a, leaving, from, at), mouth(b, entering, from, at)];
       from = undefined;
     }
     at = Math.min(end, nextCell(a, at), nextCell(b, at));
