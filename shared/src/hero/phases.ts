@@ -1,4 +1,5 @@
 // What a hero does outside `playing`: it follows a script, and takes no input.
+import { roundToWire } from '../movement/body.ts';
 import { fall, jumpSpeed } from '../movement/platformer.ts';
 import { Space } from '../movement/space.ts';
 import { type Rules, toTicks } from '../rules.ts';
@@ -21,6 +22,7 @@ export function stepPhase(hero: Hero, scene: Scene, rules: Rules): void {
     if (hero.countdown === 0) return;
     hero.countdown--;
     leave(hero, new Space(scene, rules, { edges: 'open' }));
+    roundToWire(hero);
     return;
   }
   const space = new Space(scene, rules);
@@ -31,6 +33,7 @@ export function stepPhase(hero: Hero, scene: Scene, rules: Rules): void {
     hero.countdown--;
     if (hero.phase === Phase.entering) enter(hero, space);
     else drop(hero, space);
+    roundToWire(hero);
   }
   passFinishedPhases(hero, space);
 }
@@ -88,6 +91,7 @@ function startEntry(hero: Hero, space: Space): void {
     hero.vy = -jumpSpeed(space);
     begin(hero, Phase.entering, space, timing.launch);
   }
+  roundToWire(hero);
 }
 
 function enter(hero: Hero, space: Space): void {

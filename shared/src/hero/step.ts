@@ -1,4 +1,4 @@
-import { type Input, NO_INPUT } from '../movement/body.ts';
+import { type Input, NO_INPUT, roundToWire } from '../movement/body.ts';
 import { platformer } from '../movement/platformer.ts';
 import { heroSize, Space, type Step } from '../movement/space.ts';
 import { topDown } from '../movement/top-down.ts';
@@ -31,20 +31,13 @@ export function stepHero(
   frame: Input | undefined,
   surroundings: Surroundings,
 ): Contact | undefined {
-  let contact: Contact | undefined;
-  if (hero.phase === Phase.playing) {
-    const ignored = hero.locked > 0 || surroundings.scene.kind === 'cutscene';
-    if (hero.locked > 0) hero.locked--;
-    contact = play(hero, ignored ? undefined : frame, surroundings);
-  } else {
+  if (hero.phase !== Phase.playing) {
     stepPhase(hero, surroundings.scene, surroundings.rules);
+    return undefined;
   }
-  // The wire carries float32. Rounding here keeps prediction equal to the server to the last bit.
-  hero.x = Math.fround(hero.x);
-  hero.y = Math.fround(hero.y);
-  hero.vx = Math.fround(hero.vx) + 0;
-  hero.vy = Math.fround(hero.vy) + 0;
-  return contact;
+  const ignored = hero.locked > 0 || surroundings.scene.kind === 'cutscene';
+  if (hero.locked > 0) hero.locked--;
+  return play(hero, ignored ? undefined : frame, surroundings);
 }
 
 /** The door that `interact` would try. */
@@ -73,6 +66,7 @@ function play(
   });
   const rising = hero.vy < 0;
   (step ?? (rules.view === 'platformer' ? platformer : topDown))(hero, input, space);
+  roundToWire(hero);
   path.extend(hero);
 
   const box = boxAt(hero, size);

@@ -31,6 +31,15 @@ export interface Body extends Point {
   extra: Record<string, number>;
 }
 
+/** The wire carries float32. Rounding to it keeps prediction equal to the server to the last bit. */
+export function roundToWire(body: Body): void {
+  body.x = Math.fround(body.x);
+  body.y = Math.fround(body.y);
+  // Adding 0 turns −0, which a patch would not tell from 0, into 0.
+  body.vx = Math.fround(body.vx) + 0;
+  body.vy = Math.fround(body.vy) + 0;
+}
+
 export function approach(value: number, target: number, most: number): number {
   return value < target ? Math.min(value + most, target) : Math.max(value - most, target);
 }

@@ -1,0 +1,113 @@
+import { fakeCluster } from '../testing/fake-cluster.ts';
+import { LEFT, RIGHT, twoHalls } from '../testing/worlds.ts';
+import { newPlayer } from './follow.ts';
+
+const world = twoHalls();
+const sizes = (cluster, scene) =>
+  cluster.nodes
+    .flatMap((node) => [...node.rooms.values()])
+    .filter((room) => room.scene.id === scene)
+    .map((room) => room.online)
+    .sort((a, b) => b - a);
+const crowd = (cluster, count) =>
+  Array.from({ length: count }, (_, i) =>
+    cluster.connect(`p${i}`, { front: () => cluster.nodes[i % cluster.nodes.length] }),
+  );
+const THIRTY_TWO = [...Array(31).fill(16), 4];
+
+test.each([1, 3])(
+  '500 players who log in to a cold scene make exactly 32 copies, on %i nodes',
+  async (nodes) => {
+    const cluster = await fakeCluster(
+      { world, timing: 'instant' },
+      { nodes, limits: { linkAheadMs: 0 } },
+    );
+    const clients = crowd(cluster, 500);
+    while (!clients.every((client) => client.playing)) await cluster.clock.run(100);
+    expect(sizes(cluster, 'a')).toEqual(THIRTY_TWO);
+    expect(clients.filter((client) => client.entries > 1 || client.rooms.length > 1)).toEqual([]);
+  },
+);
+
+test('500 players who rush one gate into a cold scene make exactly 32 copies, and none is refused', async () => {
+  const cluster = await fakeCluster({ world, timing: 'instant' }, { nodes: 2 });
+  const clients = crowd(cluster, 500);
+  await cluster.clock.run(1000);
+  for (const client of clients) client.input = RIGHT;
+  await cluster.clock.run(1500);
+  expect(sizes(cluster, 'b')).toEqual(THIRTY_TWO);
+  expect(clients.flatMap((client) => client.got('refused'))).toEqual([]);
+});
+
+describe('the choice among copies', () => {
+  /** With one place in each copy, and these copies of `b` taken. */
+  async function withTaken(...copies) {
+    const cluster = await fakeCluster({ world, capacity: 1 });
+    const others = {};
+    for (const copy of copies) {
+      const id = `in${copy}`;
+      await cluster.store.addPlayer({
+        ...newPlayer(cluster.game, id, id),
+        room: `b#${copy}`,
+        place: { x: 100, y: 32 },
+      });
+      others[copy] = await cluster.join(id);
+    }
+    return { cluster, others };
+  }
+
+  test('is the lowest with space, and else a new one', async () => {
+    const { cluster } = await withTaken(0, 2);
+    for (const expected of ['b#1', 'b#3']) {
+      const client = await cluster.join(`to ${expected}`);
+      await client.go(RIGHT);
+      expect(client.room).toBe(expected);
+    }
+  });
+
+  test('is the linked one, before a lower one that has space by then', async () => {
+    const { cluster, others } = await withTaken(0);
+    const ann = await cluster.join('ann');
+    await cluster.clock.until(() => ann.sockets.size === 2);
+    others[0].close();
+    await ann.go(RIGHT);
+    expect(ann.room).toBe('b#1');
+  });
+
+  test('is the one last left before all, also after a new login', async () => {
+    const { cluster, others } = await withTaken(0);
+    const first = await cluster.join('ann');
+    await first.go(RIGHT);
+    await first.go(LEFT);
+    others[0].close();
+    const second = await cluster.join('ann');
+    await second.go(RIGHT);
+    expect(second.room).toBe('b#1');
+  });
+
+  test('a returning player whose room is full is first shown in another, at its own place', async () => {
+    const { cluster } = await withTaken(0);
+    await cluster.store.addPlayer({
+      ...newPlayer(cluster.game, 'ann', 'Ann'),
+      room: 'b#0',
+      place: { x: 77, y: 32 },
+    });
+    const ann = await cluster.join('ann');
+    expect([ann.rooms, ann.hero.x]).toEqual([['b#1'], 77]);
+    expect(cluster.room('b#1').holds.size).toBe(0);
+  });
+
+  test('passes copies that are known to be full without asking them', async () => {
+    const { cluster } = await withTaken(0, 1, 2, 3, 4, 5);
+    await cluster.clock.run(2000);
+    const { router } = cluster.nodes[0];
+    const asked = [];
+    const call = router.call.bind(router);
+    router.call = (room, ...rest) => {
+      if (room.startsWith('b')) asked.push(room);
+      return call(room, ...rest);
+    };
+    await (await cluster.join('ann')).go(RIGHT);
+    expect([...new Set(asked)]).toEqual(['b#0', 'b#6']);
+  });
+});

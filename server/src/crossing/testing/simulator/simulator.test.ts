@@ -1,0 +1,32 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { packageRoot } from '../../../package-paths.ts';
+
+/** In a process of its own: inside Jest's sandbox it runs several times slower. */
+function simulate(...args) {
+  return new Promise((resolve) => {
+    const script = join(packageRoot, 'scripts/simulate.js');
+    execFile(process.execPath, [script, ...args], (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+test('the five promises hold through 2,000 seeds', async () => {
+  const { status, stdout, stderr } = await simulate('--seeds', '2000');
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  // Every kind of fault and of outcome has happened, and often.
+  const totals = JSON.parse(stdout);
+  expect(Object.keys(totals)).toHaveLength(12);
+  expect(Math.min(...Object.values(totals))).toBeGreaterThan(1000);
+}, 300_000);
+
+test.each(['fence', 'seq', 'hold'])(
+  'without the %s check it fails, and the seed replays',
+  async (guard) => {
+    const found = await simulate('--without', guard);
+    expect(found.status).toBe(1);
+    const [, seed] = /^Seed (\d+) failed at \d+ ms: promise [1-5]/.exec(found.stderr);
+    expect((await simulate('--without', guard, '--seed', seed)).stderr).toBe(found.stderr);
+  },
+);
