@@ -21,6 +21,8 @@ const CORNERS: Place[] = [
   [0.9, 0.9],
 ];
 const INNER = CORNERS.map(([u, v]): Place => [0.3 + u * 0.4, 0.3 + v * 0.4]);
+/** Far enough out to show a wrong field of view, and still on the screen when tilted. */
+const OUTER = CORNERS.map(([u, v]): Place => [0.15 + u * 0.7, 0.15 + v * 0.7]);
 
 function project(X: number, Y: number, Z: number, W: number, H: number): Place {
   const D = H / 1.1566;
@@ -50,7 +52,7 @@ function flip(id: string, t: number, [nearX, nearY]: Place): Landing {
     const [x, y] = [left - W / 2, top - H / 2];
     return project((s * x * cos(a)) / L, s * (y * L - (x * p * q) / L), s * (x * p + y * q), W, H);
   };
-  return { id, t, role: t < 0.5 ? 'out' : 'in', from: INNER, lands };
+  return { id, t, role: t < 0.5 ? 'out' : 'in', from: OUTER, lands };
 }
 
 function page(turned: number): Lands {
@@ -119,8 +121,8 @@ export const LANDINGS: Landing[] = [
   at('split-cols', 0.75, 'in', (x, y, _, H) => [x, y + H / 8], [0.1, 0.5], [0.9, 0.5]),
   ...['flip', 'zoom-flip'].flatMap((kind) =>
     NEAR_SIDES.flatMap(([name, out, into]) => [
-      flip(`${kind}-${name}-over`, 0.2, out),
-      flip(`${kind}-${name}-over`, 0.8, into),
+      flip(`${kind}-${name}-over`, 0.15, out),
+      flip(`${kind}-${name}-over`, 0.85, into),
     ]),
   ),
   // These are corners of the page's cells, whether it is cut 16 by 12 or 12 by 16.
