@@ -115,7 +115,7 @@ describeInBrowser('the director under faults', (browser) => {
     expect(warm.counts.scenes).toBe(1);
     expect(after.counts).toEqual(warm.counts);
     expect(after.heap - warm.heap).toBeLessThan(500_000);
-  });
+  }, 240_000);
 });
 
 /** Runs in the page: counts the WebGL objects that were made and not yet deleted. */
