@@ -31,6 +31,9 @@ if (typeof afterAll === 'function') {
   afterAll(() => runAll(cleanups.file));
 }
 
+/** For scripts, which have no Jest to clean up after them. */
+export const cleanUpAll = () => runAll(cleanups.file);
+
 /** Runs after the present test; or after the file, if called from `beforeAll`. */
 export function cleanUp(step: () => unknown): void {
   (cleanups.test ?? cleanups.file).push(step);

@@ -105,6 +105,18 @@ describe('without the database', () => {
 });
 
 describe('a drain', () => {
+  test('sends new rooms past the draining node, while it still looks least loaded', async () => {
+    const cluster = await fakeCluster({ world: ring(9) }, { nodes: 2, limits: { linkAheadMs: 0 } });
+    for (let i = 0; i < 12; i++) await cluster.join(`p${i}`);
+    await cluster.clock.run(1000);
+    const [busy, empty] = cluster.nodes;
+    empty.draining = true;
+    const moved = await cluster.clock.finish(
+      cluster.server.travel('p0', { scene: 'ring4', gate: 'left' }),
+    );
+    expect([moved, cluster.room('ring4#0').node]).toEqual([{ arrived: true }, busy]);
+  });
+
   test('moves players to another node where they stood, with no new entry', async () => {
     const { cluster, ann, holder, other } = await settled();
     await ann.hold(RIGHT, 200);

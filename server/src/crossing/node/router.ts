@@ -60,6 +60,8 @@ export class Router {
       const answer = await this.#ask(target.id, request);
       if (answer && (answer.ok || answer.reason !== 'elsewhere')) return answer;
       this.#holders.delete(room);
+      // It is dead, draining or too new to evict, and our view does not show that yet.
+      if (!answer || !target.holds) this.#placements().set(target.id, Infinity);
       // A silent holder keeps its room until its lease ends. A free room can go to another node.
       if (!answer && target.holds && (await this.#findHolder(room)) === target.id) break;
     }
@@ -76,7 +78,6 @@ export class Router {
       return answer;
     } catch (error) {
       node.log.debug({ peer: id, error: messageOf(error) }, 'a node did not answer');
-      this.#placements().set(id, Infinity);
       return undefined;
     }
   }

@@ -1,0 +1,172 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sql } from 'kysely';
+import Libsql from 'libsql';
+import { startProxy } from '#loadtest/proxy';
+import { DEFAULT_LIMITS } from '#shared/limits';
+import { cleanUp, tempFolder } from '../testing/nodes.ts';
+import { describeWith, startPostgres } from '../testing/services.ts';
+import { openDatabase, storedSecret } from './open.ts';
+import { SqlStore } from './sql-store.ts';
+import { nodeRecord, playerRecord, writeOf } from './testing/records.ts';
+
+async function open(location, limits = {}, role = 'owner') {
+  const all = { ...DEFAULT_LIMITS, ...limits };
+  const database = await openDatabase(location, all, role);
+  let closing;
+  const close = () => (closing ??= database.close());
+  cleanUp(close);
+  return { database, close, store: new SqlStore(database, all) };
+}
+
+describe('SQLite', () => {
+  let file;
+  beforeEach(() => {
+    file = join(tempFolder(), 'test.db');
+  });
+
+  test('has one owner at a time, and readers beside it', async () => {
+    const first = await open(file);
+    await first.store.addPlayer(playerRecord('ann', 'a#0'));
+    await expect(open(file)).rejects.toThrow(
+      `cannot open the database ${file}: another Waygate process is using it`,
+    );
+    expect(await (await open(file, {}, 'reader')).store.readPlayer('ann')).toBeDefined();
+    expect((await sql`pragma synchronous`.execute(first.database.db)).rows).toMatchObject([
+      { synchronous: 2 },
+    ]);
+  });
+
+  test('its next owner has every room at once, and the same secret', async () => {
+    const first = await open(file);
+    const secret = await storedSecret(first.database);
+    await first.store.renew(nodeRecord('n1'), 60_000);
+    await first.store.takeRoom('a#0', 'n1', false);
+    await first.close();
+    const second = await open(file);
+    expect(await second.store.takeRoom('a#0', 'n2', false)).toMatchObject({ epoch: 2 });
+    expect(await storedSecret(second.database)).toBe(secret);
+  });
+
+  test('one from a newer version is not opened', async () => {
+    const first = await open(file);
+    await sql`insert into kysely_migration values ('9999-future', '9999')`.execute(
+      first.database.db,
+    );
+    await first.close();
+    await expect(open(file)).rejects.toThrow('written by a newer version of Waygate');
+  });
+
+  test('a file that is no database is named', async () => {
+    writeFileSync(file, 'These are my notes. '.repeat(100));
+    await expect(open(file)).rejects.toThrow(/test\.db: file is not a database/);
+  });
+
+  test('a write that met another program on the file fails, and the next one is really saved', async () => {
+    const { store } = await open(file);
+    const write = writeOf(await store.takeRoom('a#0', 'n1', false), {
+      players: [playerRecord('ann', 'a#0')],
+    });
+    const other = new Libsql(file);
+    other.exec('begin immediate');
+    await expect(store.write(write)).rejects.toThrow('locked');
+    other.exec('rollback');
+    expect(await store.write(write)).toBe('landed');
+    expect(other.prepare('select id from players').all()).toMatchObject([{ id: 'ann' }]);
+    other.close();
+  });
+
+  test("one room's failure takes none of its write, and none of its neighbours'", async () => {
+    const { store } = await open(file);
+    const [bad, good] = [
+      await store.takeRoom('a#0', 'n1', false),
+      await store.takeRoom('b#0', 'n1', false),
+    ];
+    const twice = Array(2).fill({ player: 'ann', key: 'k' });
+    const outcomes = await Promise.allSettled([
+      store.write(writeOf(bad, { players: [playerRecord('ann', 'a#0')], gifts: twice })),
+      store.write(writeOf(good, { players: [playerRecord('bob', 'b#0')] })),
+    ]);
+    expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+    expect([await store.readPlayer('ann'), (await store.readPlayer('bob')).id]).toEqual([
+      undefined,
+      'bob',
+    ]);
+  });
+});
+
+describeWith(['POSTGRES'], 'PostgreSQL', () => {
+  let postgres;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+  });
+
+  test('nodes that start together migrate once, and agree on one secret', async () => {
+    const url = await postgres.newDatabase();
+    const nodes = await Promise.all([1, 2, 3, 4, 5].map(() => open(url)));
+    const secrets = await Promise.all(nodes.map(({ database }) => storedSecret(database)));
+    expect(new Set(secrets).size).toBe(1);
+    const { rows } = await sql`select name from kysely_migration`.execute(nodes[0].database.db);
+    expect(rows).toEqual([{ name: '0001-first' }]);
+  });
+
+  test('crossings from A to B and from B to A at once do not deadlock', async () => {
+    const url = await postgres.newDatabase();
+    const sides = await Promise.all(
+      ['a#0', 'b#0'].map(async (key) => {
+        const { store } = await open(url);
+        return { store, room: await store.takeRoom(key, key, false) };
+      }),
+    );
+    for (let seq = 0; seq < 50; seq++) {
+      const writes = sides.map(({ store, room }, i) =>
+        store.write(
+          writeOf(room, {
+            seq,
+            players: [playerRecord(`p${(seq + i) % 2}`, sides[1 - i].room.key)],
+          }),
+        ),
+      );
+      expect(await Promise.all(writes)).toEqual(['landed', 'landed']);
+    }
+  });
+
+  test('a node that stalls inside a transaction does not block its own takeover', async () => {
+    const url = await postgres.newDatabase();
+    const [stalled, other] = [
+      await open(url, { leaseMs: 1000 }),
+      await open(url, { leaseMs: 30_000 }),
+    ];
+    await stalled.store.takeRoom('a#0', 'n1', false);
+    const transaction = await stalled.database.db.startTransaction().execute();
+    await transaction.updateTable('rooms').set({ seq: 99 }).execute();
+    expect(await other.store.takeRoom('a#0', 'n2', true)).toMatchObject({ epoch: 2, seq: 0 });
+    await expect(transaction.commit().execute()).rejects.toThrow('not queryable');
+    // The pool cannot end while this connection is out.
+    await transaction
+      .rollback()
+      .execute()
+      .catch(() => {});
+  });
+
+  test('a connection that goes silent is cut, and the same write then lands', async () => {
+    const url = new URL(await postgres.newDatabase());
+    const proxy = await startProxy(`http://${url.host}`);
+    cleanUp(() => proxy.close());
+    url.port = new URL(proxy.url).port;
+    const { store } = await open(url.href, { writeMs: 2000 });
+    const write = writeOf(await store.takeRoom('a#0', 'n1', false));
+    proxy.stall();
+    await expect(store.write(write)).rejects.toThrow(/no answer within 2000 ms|not queryable/);
+    proxy.up();
+    expect(await store.write(write)).toBe('landed');
+  });
+
+  test('one that cannot be reached is named without its password', async () => {
+    const url = postgres.url.replace('waygate@', 'nobody:hunter2@');
+    const { message } = await open(url).catch((error) => error);
+    expect(message).toMatch(
+      /^cannot open the database postgres:\/\/127.0.0.1:\d+\/postgres: role "nobody"/,
+    );
+  });
+});

@@ -1,0 +1,157 @@
+// One contract, for the store on SQLite, on PostgreSQL, and in the simulator's memory.
+import { join } from 'node:path';
+import { DEFAULT_LIMITS } from '#shared/limits';
+import { MemoryStore } from '../crossing/testing/memory-store.ts';
+import { cleanUp, tempFolder, until } from '../testing/nodes.ts';
+import { describeWith, startPostgres } from '../testing/services.ts';
+import { openDatabase } from './open.ts';
+import { SqlStore } from './sql-store.ts';
+import { nodeRecord, playerRecord, writeOf } from './testing/records.ts';
+
+async function sqlStore(location) {
+  const database = await openDatabase(location, DEFAULT_LIMITS, 'owner');
+  cleanUp(() => database.close());
+  return new SqlStore(database, DEFAULT_LIMITS);
+}
+
+describe('in memory', () => contract(async () => new MemoryStore(performance)));
+describe('on SQLite', () => contract(() => sqlStore(join(tempFolder(), 'a folder', 'test.db'))));
+describeWith(['POSTGRES'], 'on PostgreSQL', () => {
+  let postgres;
+  beforeAll(async () => {
+    postgres = await startPostgres();
+  });
+  contract(async () => sqlStore(await postgres.newDatabase()));
+});
+
+function contract(open) {
+  let store;
+  const chest = (coins) => ({ version: 0, value: { coins } });
+  beforeEach(async () => {
+    store = await open();
+    await store.addPlayer(playerRecord('ann', 'a#0'));
+  });
+
+  test('a player comes back as it was added, and is added once', async () => {
+    const odd = {
+      ...playerRecord(`o'; --`, 'é "a"#1#0'),
+      name: '<i>😀',
+      data: { version: 3, value: { text: 'a\0\ud800' } },
+    };
+    await store.addPlayer(odd);
+    await store.addPlayer({ ...odd, name: 'other' });
+    expect(await store.readPlayer(odd.id)).toEqual(odd);
+    expect(await store.readPlayer('nobody')).toBeUndefined();
+  });
+
+  test('a write saves the room, its players and their gifts together', async () => {
+    const room = await store.takeRoom('a#0', 'n1', false);
+    expect(room).toEqual({ key: 'a#0', format: 1, epoch: 1, seq: 0, data: null });
+    const players = [{ ...playerRecord('ann', 'b#0'), visit: 2 }];
+    const gifts = [{ player: 'ann', key: 'order' }];
+    expect(await store.write(writeOf(room, { data: chest(1), players, gifts }))).toBe('landed');
+    expect(await store.write(writeOf(room, { seq: 1 }))).toBe('landed');
+    expect(await store.readPlayer('ann')).toEqual(players[0]);
+    expect([await store.hasGift('ann', 'order'), await store.hasGift('bob', 'order')]).toEqual([
+      true,
+      false,
+    ]);
+    expect(await store.takeRoom('a#0', 'n1', false)).toMatchObject({
+      epoch: 2,
+      seq: 2,
+      data: chest(1),
+    });
+  });
+
+  test('a write that is repeated lands once, and one from further back is fenced', async () => {
+    const room = await store.takeRoom('a#0', 'n1', false);
+    const first = writeOf(room, {
+      players: [playerRecord('ann', 'b#0')],
+      gifts: [{ player: 'ann', key: 'k' }],
+    });
+    expect(await Promise.all([store.write(first), store.write(first)])).toEqual([
+      'landed',
+      'landed',
+    ]);
+    await store.write(
+      writeOf(await store.takeRoom('b#0', 'n1', false), { players: [playerRecord('ann', 'c#0')] }),
+    );
+    expect(await store.write(first)).toBe('landed');
+    await store.write(writeOf(room, { seq: 1 }));
+    expect(await store.write(first)).toBe('fenced');
+    expect((await store.readPlayer('ann')).room).toBe('c#0');
+  });
+
+  test('a write from an older epoch changes nothing, also beside others that land', async () => {
+    const stale = await store.takeRoom('a#0', 'n1', false);
+    const live = await store.takeRoom('a#0', 'n2', true);
+    const outcomes = await Promise.all([
+      store.write(writeOf(stale, { data: chest(9), players: [playerRecord('ann', 'b#0')] })),
+      store.write(writeOf(live, { data: chest(1) })),
+    ]);
+    expect(outcomes).toEqual(['fenced', 'landed']);
+    expect((await store.readPlayer('ann')).room).toBe('a#0');
+    expect((await store.takeRoom('a#0', 'n2', false)).data).toEqual(chest(1));
+  });
+
+  test("a room is taken only once its holder's lease is out, and only by a node that may evict", async () => {
+    await store.renew(nodeRecord('n1'), 60_000);
+    await store.takeRoom('a#0', 'n1', false);
+    expect(await store.findHolder('a#0')).toBe('n1');
+    expect(await store.takeRoom('a#0', 'n2', true)).toBeUndefined();
+    await store.renew(nodeRecord('n1'), 20);
+    await until(async () => (await store.findHolder('a#0')) === undefined);
+    expect(await store.takeRoom('a#0', 'n2', false)).toBeUndefined();
+    expect(await store.takeRoom('a#0', 'n2', true)).toMatchObject({ epoch: 2 });
+    expect([await store.heldRooms('n1'), await store.heldRooms('n2')]).toEqual([
+      new Map(),
+      new Map([['a#0', 2]]),
+    ]);
+  });
+
+  test('of many nodes that want a new room at once, one gets it', async () => {
+    const nodes = ['n1', 'n2', 'n3', 'n4', 'n5', 'n6'];
+    for (const id of nodes) await store.renew(nodeRecord(id), 60_000);
+    const taken = await Promise.all(nodes.map((id) => store.takeRoom('a#0', id, true)));
+    expect(taken.filter(Boolean)).toHaveLength(1);
+  });
+
+  test('a released room is free at once', async () => {
+    await store.renew(nodeRecord('n1'), 60_000);
+    await store.write(writeOf(await store.takeRoom('a#0', 'n1', false), { release: true }));
+    expect(await store.findHolder('a#0')).toBeUndefined();
+    expect(await store.takeRoom('a#0', 'n2', false)).toMatchObject({ epoch: 2, seq: 1 });
+  });
+
+  test('a renewal tells of the nodes that are alive', async () => {
+    await store.renew({ ...nodeRecord('n1'), players: 5, closed: true }, 60_000);
+    await store.renew(nodeRecord('n2'), 60_000);
+    await store.retire('n2');
+    const { nodes } = await store.renew(nodeRecord('n3'), 60_000);
+    expect(nodes).toMatchObject([
+      { ...nodeRecord('n1'), players: 5, closed: true },
+      nodeRecord('n3'),
+    ]);
+    expect(nodes[1].leaseLeftMs).toBeGreaterThan(30_000);
+  });
+
+  test('the next copy is the lowest that is not full', async () => {
+    for (const [copy, full] of [true, true, false, true, true].entries()) {
+      await store.write(writeOf(await store.takeRoom(`a#${copy}`, 'n1', false), { full }));
+    }
+    const next = await Promise.all([0, 2, 7].map((after) => store.nextCopy('a', after)));
+    expect([...next, await store.nextCopy('b', 0)]).toEqual([2, 5, 8, 1]);
+  });
+
+  test('more rooms than one batch holds all land', async () => {
+    const rooms = [];
+    for (let i = 0; i < 70; i++) rooms.push(await store.takeRoom(`r${i}#0`, 'n1', false));
+    const players = ({ key }) =>
+      Array.from({ length: 20 }, (_, i) => playerRecord(`${key} ${i}`, key));
+    const outcomes = await Promise.all(
+      rooms.map((room) => store.write(writeOf(room, { players: players(room) }))),
+    );
+    expect(new Set(outcomes)).toEqual(new Set(['landed']));
+    expect(await store.readPlayer('r63#0 19')).toMatchObject({ room: 'r63#0' });
+  });
+}
