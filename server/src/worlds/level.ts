@@ -1,5 +1,6 @@
 // What a reader makes of an editor's file. It holds no guesses: those are made in infer/.
 import type { Point, Rect, Size } from '#shared/world/geometry';
+import type { Terrain } from './infer/names.ts';
 import type { MapObject } from './options.ts';
 import type { Canvas } from './read/canvas.ts';
 
@@ -44,7 +45,7 @@ export interface LevelObject extends MapObject {
   shaped?: boolean;
   /** Its picture is part of the scenery even if Waygate makes nothing else of it. */
   scenery?: boolean;
-  draw?: () => void;
+  draw?: (terrain?: Terrain) => void;
   /** Lower ones are drawn first. */
   drawOrder?: number;
 }

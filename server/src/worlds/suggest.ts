@@ -8,7 +8,7 @@ export function didYouMean(wanted: string, names: Iterable<string>): string {
   const fold = (name: string) => name.slice(0, COMPARED_LENGTH).toLowerCase();
   const typed = fold(wanted);
   let nearest: string | undefined;
-  let least = Math.max(2, typed.length / 2) + 1;
+  let least = Math.max(2, Math.floor(typed.length / 3)) + 1;
   for (const name of names) {
     const edits = distance(typed, fold(name));
     if (edits >= least) continue;

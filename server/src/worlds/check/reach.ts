@@ -38,12 +38,13 @@ export function searchWorld(world: World, rules: Rules, options: SearchOptions =
   const problems: Problem[] = [];
   const start: Entry = { scene: home, links: [] };
   const entries = new Map<string, Entry[]>();
+  const search = searcher(world, rules, options.step);
   for (const scene of scenes) {
     options.onProgress?.(entries.size, scenes.size);
     const own: Entry[] = scene.gates.map((gate) => ({ scene, gate, links: [] }));
     if (scene === home) own.push(start);
     entries.set(scene.id, own);
-    if (explore(scene, own, world, rules, options.step)) continue;
+    if (explore(scene, own, search)) continue;
     const message = 'too large to search, so its gates count as reachable';
     problems.push(problem('search-cut-short', { scene: scene.id }, message));
   }
@@ -58,23 +59,42 @@ export function searchWorld(world: World, rules: Rules, options: SearchOptions =
   return [...problems, ...unreachable(scenes, reached), ...traps(reached, home, entryAt)];
 }
 
+/** A prospect for each of a scene's gates, and then for the start if that is in the scene. */
+type Search = (scene: Scene) => Prospect[] | undefined;
+
+/** Scenes of the same shape, as generated worlds have, are searched once. */
+function searcher({ start }: World, rules: Rules, step?: Step): Search {
+  const known = new Map<string, Prospect[] | undefined>();
+  return (scene) => {
+    const places = scene.id === start.scene ? [...scene.gates, start] : scene.gates;
+    const gates = scene.gates.map((gate) => ({ ...gate, id: '', to: gate.to !== null }));
+    // A game's own step may look at anything in the scene.
+    const shape = [scene.width, scene.height, scene.tile, scene.grid, gates, places.length];
+    const key = JSON.stringify([shape, step && scene.id]);
+    if (!known.has(key)) {
+      const heroes = places.map((place) => arrivals(scene, rules, place));
+      known.set(key, roam(heroes, { scene, rules, closed: new Set(), step }));
+    }
+    return known.get(key);
+  };
+}
+
 /** Fills in where each entry can lead. False if that had to be assumed. */
-function explore(scene: Scene, entries: Entry[], world: World, rules: Rules, step?: Step): boolean {
+function explore(scene: Scene, entries: Entry[], search: Search): boolean {
   const links = linksOf(scene);
   const variants = Object.entries(scene.variants ?? {}).filter(([, variant]) => variant.grid);
   const searched: Prospect[][] = [];
   const playable = scene.kind === 'gameplay' && links.length > 0;
   for (const name of playable ? ['', ...variants.map(([key]) => key)] : []) {
-    const shape = withVariant(scene, name);
-    const heroes = entries.map(({ gate }) => arrivals(shape, rules, gate ?? world.start));
-    const prospects = roam(heroes, { scene: shape, rules, closed: new Set(), step });
+    const prospects = search(withVariant(scene, name));
     if (!prospects) break;
     searched.push(prospects);
   }
   const complete = searched.length === variants.length + 1;
   entries.forEach((entry, index) => {
     const prospects = searched.flatMap((all) => all[index] ?? []);
-    const passes = ({ gate }: Link) => !gate || prospects.some(({ gates }) => gates.has(gate));
+    const passes = ({ gate }: Link) =>
+      !gate || prospects.some(({ gates }) => gates.has(scene.gates.indexOf(gate)));
     entry.links = complete ? links.filter(passes) : links;
     // A variant may seal a room on purpose, as during a fight.
     if (complete && prospects.every(({ pit }) => pit)) entry.pit = prospects[0]?.pit;

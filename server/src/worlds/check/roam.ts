@@ -12,7 +12,8 @@ import { closure } from './links.ts';
 
 /** What a hero can do after one entry. */
 export interface Prospect {
-  gates: Set<Gate>;
+  /** By their places in the scene's list. */
+  gates: Set<number>;
   /** The lowest place that it can get to and then never leave. */
   pit?: Point;
 }
@@ -42,7 +43,8 @@ export function roam(entries: Hero[][], surroundings: Surroundings): Prospect[] 
   return firsts.map((first) => {
     const prospect: Prospect = { gates: new Set() };
     for (const state of closure(first, ({ next }) => next)) {
-      for (const gate of state.gates ?? []) prospect.gates.add(gate);
+      for (const gate of state.gates ?? [])
+        prospect.gates.add(surroundings.scene.gates.indexOf(gate));
       const { hero } = state;
       const lower = hero.y > (prospect.pit?.y ?? -Infinity);
       if (lower && hero.grounded && !free.has(state)) prospect.pit = hero;

@@ -35,7 +35,8 @@ export function assemble(project: Project, context: Context): LoadedWorld {
         const role = roleOf(object, level, index, context);
         const destination = role.kind === 'exit' && atlas.resolve(level, object, role.lead);
         if (destination) ways.push({ from: level, object, lead: role.lead, destination });
-        roles.set(object, role.kind === 'exit' && !destination ? { kind: 'door' } : role);
+        const leadsNowhere = role.kind === 'exit' && !destination;
+        roles.set(object, leadsNowhere ? { kind: role.lead.twin ? 'plain' : 'door' } : role);
       }
       byLevel.set(level, draftOf(level, roles, context, notes));
     });
@@ -81,7 +82,7 @@ function draftOf(level: Level, roles: Draft['roles'], context: Context, notes: N
     cell,
     tile: context.options.tile ?? Math.min(level.cell.width, level.cell.height),
     roles,
-    terrain: new Set(strokes.flatMap(({ object }) => object ?? [])),
+    terrain: new Map(strokes.flatMap(({ object, terrain }) => (object ? [[object, terrain]] : []))),
     gates: [],
     gateIds: new Ids(),
     gateOf: new Map(),
@@ -94,7 +95,7 @@ function sceneOf(draft: Draft, markers: Marker[], { settings }: Context): Scene 
     const isStart = draft.roles.get(object)?.kind === 'start';
     const hidden = settings.lists('hide', [object.type || object.name]) || isStart;
     const used = draft.terrain.has(object) || draft.gateOf.has(object);
-    if (!hidden && (used || object.scenery)) object.draw?.();
+    if (!hidden && (used || object.scenery)) object.draw?.(draft.terrain.get(object));
   }
   const scene: Scene = { ...bareScene(draft), markers };
   const art = level.canvas.finish();

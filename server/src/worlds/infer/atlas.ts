@@ -38,6 +38,12 @@ export class Atlas {
   /** Nothing if the lead is no way to anywhere, such as a door's wire to its switch. */
   resolve(from: Level, source: LevelObject, lead: Lead): Destination | undefined {
     const { references, address, index, scene, entry } = lead;
+    if (references && lead.twin) {
+      const targets = references.map((reference) => this.objectOf(reference));
+      return targets.find(
+        (target) => target?.level !== from && target?.object.type === source.type,
+      );
+    }
     if (references) return this.#referenced(from, source, references);
     if (address !== undefined) return this.#addressed(from, address);
     if (index !== undefined) {

@@ -5,6 +5,7 @@ import type { Scene } from '#shared/world/scene';
 import type { Ids } from '../ids.ts';
 import type { Level, LevelObject } from '../level.ts';
 import { LIMITS, within } from '../limits.ts';
+import type { Terrain } from './names.ts';
 import type { Role } from './roles.ts';
 
 /** A level on its way to being a scene. */
@@ -16,7 +17,7 @@ export interface Draft {
   tile: number;
   roles: Map<LevelObject, Role>;
   /** The objects that became part of the grid. */
-  terrain: Set<LevelObject>;
+  terrain: Map<LevelObject, Terrain>;
   gates: Gate[];
   gateIds: Ids;
   /** The objects that became gates. */

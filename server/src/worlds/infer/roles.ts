@@ -3,12 +3,14 @@ import { InputError, messageOf } from '#shared/errors';
 import { type Level, type LevelObject, Reference } from '../level.ts';
 import type { Exit } from '../options.ts';
 import type { Context } from '../read/context.ts';
-import { field, keyOf, saysDoor, saysStart, truthOf } from './names.ts';
+import { field, keyOf, saysDoor, saysStart, saysWiring, truthOf } from './names.ts';
 
 /** Where an exit says that it leads, before anything is looked up. */
 export interface Lead extends Exit {
   /** Objects that its fields point at, the likeliest first. */
   references?: Reference[];
+  /** Its name says nothing, so a reference counts only to its like in another level. */
+  twin?: boolean;
   /** `scene.entry`, `map.tmx#entry`, or either half alone. */
   address?: string;
   /** A level by its place in the project's order. */
@@ -41,15 +43,16 @@ export function roleOf(object: LevelObject, level: Level, index: number, context
 
   const url = exitUrlOf(object);
   if (url !== undefined) return { kind: 'exit', lead: { address: url, onTouch: true } };
-  if (door || saysDoor(label) || (!object.type && saysDoor(object.layer))) {
-    const lead = leadOf(object);
-    if (lead) return { kind: 'exit', lead };
-    if (!saysStart(object.name)) return { kind: 'door' };
-  }
+  const lead = leadOf(object);
+  const doorLike = door || saysDoor(label) || (!object.type && saysDoor(object.layer));
+  const namesMap = /\.tm[xj](#|$)/i.test(lead?.scene ?? lead?.address ?? '');
+  if (lead && (doorLike || namesMap)) return { kind: 'exit', lead };
+  if (doorLike && !saysStart(object.name)) return { kind: 'door' };
   const marked = truthOf(field(object.props, 'start', 'startlayer'));
-  return {
-    kind: marked || saysStart(object.name) || saysStart(label || object.layer) ? 'start' : 'plain',
-  };
+  if (marked || saysStart(object.name) || saysStart(label || object.layer))
+    return { kind: 'start' };
+  const paired = lead?.references && !saysWiring(label);
+  return paired ? { kind: 'exit', lead: { ...lead, twin: true } } : { kind: 'plain' };
 }
 
 /** WorkAdventure's kind of exit. */

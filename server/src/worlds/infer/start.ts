@@ -79,6 +79,8 @@ export function openSpot(draft: Draft, rules: Rules = DEFAULT_RULES): Point {
         const at = { x: (col + 0.5) * grid.size, y: (row + 1) * grid.size };
         const distance = (at.x - centre.x) ** 2 + (at.y - centre.y) ** 2;
         if (distance >= least || cellAt(grid, col, row) === Cell.solid) continue;
+        const inAir = rules.view === 'platformer' && cellAt(grid, col, row + 1) === Cell.empty;
+        if (suits === isSafe && inAir) continue;
         if (suits(space, at)) [best, least] = [at, distance];
       }
     }

@@ -126,6 +126,17 @@ describe('doors', () => {
     expect(goals.problems).toEqual([]);
   });
 
+  test('whatever its name, an entity that points at its like in another level is a door', async () => {
+    const world = await two(
+      [
+        entity('Well', 1, 1, { other: ref('well') }),
+        entity('Guard', 2, 1, { watches: ref('well') }),
+      ],
+      [entity('Well', 1, 1, {}, { iid: 'well' })],
+    );
+    expect(linksIn(world)).toEqual(['A.well1 > B.well1']);
+  });
+
   test('a reference to something deleted is reported', async () => {
     const world = await two([entity('Door', 1, 1, { link: ref('gone') })], []);
     expect(world.problems).toMatchObject([
@@ -177,6 +188,28 @@ describe('levels', () => {
     });
     expect(art.frames[1]).toMatchObject({ x: 32, y: 16, width: 16, height: 16 });
     expect([...world.images.keys()]).toEqual([art.frames[0].image]);
+  });
+
+  test('a ladder with no picture is sketched, and a level with no tiles is left to its grid', async () => {
+    const entities = [entity('Ladder', 1, 0, {}, { height: 32 })];
+    const autoLayerTiles = [{ px: [0, 0], src: [0, 0] }];
+    const layers = [intGrid('Collisions', BOX, { __tilesetDefUid: 7, autoLayerTiles })];
+    const drawn = level('Drawn', BOX, { entities, layers });
+    drawn.layerInstances.reverse();
+    const defs = { tilesets: [{ uid: 7, relPath: 'a.png', tileGridSize: 16 }] };
+    const levels = [drawn, level('Bare', BOX, { entities, worldX: 999 })];
+    const world = await load({ 'w.ldtk': project(levels, { defs }), 'a.png': png() });
+    expect(world.scenes.get('Drawn').art.layers).toMatchObject([
+      {
+        name: 'Things',
+        sprites: [
+          { x: 16, y: 0 },
+          { x: 16, y: 16 },
+        ],
+      },
+      { name: 'Collisions', front: true },
+    ]);
+    expect([world.scenes.get('Bare').art, world.images.size]).toEqual([undefined, 2]);
   });
 
   test('external levels are read from the path that the project gives', async () => {

@@ -1,21 +1,12 @@
 import { InputError } from '#shared/errors';
 import type { Layer } from '#shared/world/art';
-import type { Rect } from '#shared/world/geometry';
-import {
-  addCell,
-  type Level,
-  type LevelLayer,
-  type LevelObject,
-  type Material,
-  type Props,
-  Reference,
-} from '../level.ts';
+import { addCell, type Level, type LevelLayer, type Material } from '../level.ts';
 import { LIMITS, within } from '../limits.ts';
 import { Canvas } from '../read/canvas.ts';
 import type { Context } from '../read/context.ts';
 import type { Image } from '../read/images.ts';
-import { isRecord } from '../read/json.ts';
-import type { LdtkEntity, LdtkLayer, LdtkLevel, LdtkProject } from './schema.ts';
+import { drawEntity, drawSketch, objectOf, propsOf } from './entities.ts';
+import type { LdtkLayer, LdtkLevel, LdtkProject } from './schema.ts';
 
 type Definitions = LdtkProject['defs'];
 
@@ -73,7 +64,15 @@ export class LevelReader {
       canvas: new Canvas(this.#context.budget),
     };
     this.#background(source, level.canvas);
-    for (const layer of layers) this.#layer(layer, level);
+    const lastOfEntities = layers.findLastIndex((layer) => layer.__type === 'Entities');
+    layers.forEach((layer, index) => {
+      this.#layer(layer, level, lastOfEntities >= 0 && index > lastOfEntities);
+    });
+    if (!level.canvas.hasTiles && level.layers.some(({ kind }) => kind === 'values')) {
+      // A backdrop or a door alone would leave the walls unseen. With no art, the grid is drawn.
+      level.canvas = new Canvas(this.#context.budget);
+      for (const object of level.objects) object.draw = undefined;
+    }
     return level;
   }
 
@@ -98,7 +97,7 @@ export class LevelReader {
     });
   }
 
-  #layer(source: LdtkLayer, level: Level): void {
+  #layer(source: LdtkLayer, level: Level, front: boolean): void {
     const { __identifier: name, __gridSize: size } = source;
     const layer: LevelLayer = {
       name,
@@ -116,6 +115,7 @@ export class LevelReader {
         ? level.canvas.layer({
             name,
             opacity: source.__opacity,
+            ...(front && { front }),
             ...((parallax.x !== 1 || parallax.y !== 1) && { parallax }),
           })
         : undefined;
@@ -124,7 +124,13 @@ export class LevelReader {
     this.#context.budget.spend('objects', source.entityInstances.length);
     for (const entity of source.entityInstances) {
       const object = objectOf(entity, source, layer, level);
-      if (art) object.draw = () => this.#drawEntity(entity, object.area, level.canvas, art);
+      object.draw = (terrain) => {
+        if (!art) return;
+        const image = entity.__tile && this.#image(entity.__tile.tilesetUid);
+        const mode = this.#renderModes.get(entity.defUid);
+        if (image) drawEntity(entity, object.area, { image, mode }, level.canvas, art);
+        else if (terrain) drawSketch(terrain, object.area, level, art);
+      };
       level.objects.push(object);
     }
   }
@@ -177,72 +183,9 @@ export class LevelReader {
     }
   }
 
-  #drawEntity(
-    { __tile: tile, defUid, __pivot }: LdtkEntity,
-    area: Rect,
-    canvas: Canvas,
-    art: Layer,
-  ) {
-    const image = tile && tile.w >= 1 && tile.h >= 1 && this.#image(tile.tilesetUid);
-    if (!image) return;
-    const part = (width: number, height: number) =>
-      canvas.frame(image, { x: tile.x, y: tile.y, width, height });
-    const mode = this.#renderModes.get(defUid);
-    if (mode === 'Repeat') {
-      for (let y = 0; y < area.height; y += tile.h) {
-        for (let x = 0; x < area.width; x += tile.w) {
-          const frame = part(Math.min(tile.w, area.width - x), Math.min(tile.h, area.height - y));
-          canvas.tile(art, area.x + x, area.y + y, frame);
-        }
-      }
-      return;
-    }
-    const scale = mode?.startsWith('Full')
-      ? 1
-      : Math.min(area.width / tile.w, area.height / tile.h);
-    const stretched = mode === 'Stretch' || mode === 'NineSlice' || mode === 'Cover';
-    const { width, height } = stretched ? area : { width: tile.w * scale, height: tile.h * scale };
-    const x = area.x + (area.width - width) * __pivot[0];
-    const y = area.y + (area.height - height) * __pivot[1];
-    canvas.sprite(art, { frame: part(tile.w, tile.h), x, y, width, height });
-  }
-
   /** LDtk's built-in icons have no file. */
   #image(tileset: number): Image | undefined {
     const path = this.#tilesets.get(tileset)?.relPath;
     return path ? this.#context.images.get(this.#project, path) : undefined;
   }
-}
-
-function objectOf(
-  entity: LdtkEntity,
-  source: LdtkLayer,
-  home: LevelLayer,
-  level: Level,
-): LevelObject {
-  const { px, __pivot: pivot, width = source.__gridSize, height = source.__gridSize } = entity;
-  const x = px[0] - pivot[0] * width + source.__pxTotalOffsetX;
-  const y = px[1] - pivot[1] * height + source.__pxTotalOffsetY;
-  const area = { x, y, width, height };
-  return {
-    key: entity.iid ?? `${level.id} ${level.objects.length}`,
-    name: '',
-    type: entity.__identifier,
-    layer: home.name,
-    home,
-    area,
-    shapes: [area],
-    props: propsOf(entity.fieldInstances),
-  };
-}
-
-function propsOf(fields: LdtkLevel['fieldInstances']): Props {
-  const read = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(read);
-    const iid = isRecord(value) && value.entityIid;
-    return typeof iid === 'string' ? new Reference(iid) : (value ?? null);
-  };
-  return Object.fromEntries(
-    fields.map(({ __identifier, __value }) => [__identifier, read(__value)]),
-  );
 }

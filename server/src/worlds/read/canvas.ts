@@ -46,6 +46,10 @@ export class Canvas {
     (layer.sprites ??= []).push(sprite);
   }
 
+  get hasTiles(): boolean {
+    return this.#layers.some((layer) => layer.tiles.length > 0);
+  }
+
   /** Nothing if nothing was drawn, so that the scene is shown by its grid. */
   finish(): Art | undefined {
     const layers = this.#layers.filter((layer) => layer.tiles.length > 0 || layer.sprites);

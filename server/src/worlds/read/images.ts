@@ -52,7 +52,7 @@ export class Images {
     const bytes = this.#files.bytes(file);
     let image: Image | undefined;
     try {
-      image = prepare(bytes, clear);
+      image = imageOf(bytes, clear);
     } catch (error) {
       const cause = error instanceof InputError ? '' : 'it is damaged: ';
       const message = `"${path}" is not drawn: ${cause}${messageOf(error)}`;
@@ -63,7 +63,7 @@ export class Images {
   }
 }
 
-function prepare(saved: Buffer, clear: string): Image {
+export function imageOf(saved: Buffer, clear = ''): Image {
   let bytes = isAseprite(saved) ? PNG.sync.write(flattenAseprite(saved)) : saved;
   const found = imageDimensionsFromData(bytes);
   if (!found || !DRAWABLE.includes(found.type)) {

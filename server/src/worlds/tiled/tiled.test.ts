@@ -176,7 +176,10 @@ describe('several maps', () => {
     const world = await load({
       'town.tmj': tmj([FLOOR, door('inn', { level: 'inn', to: 'main' })]),
       'inn.json': tmj([FLOOR, door('main', { map: 'far/town.tmj' })]),
-      'far/town.tmj': tmj([FLOOR, door('back', { to: '../town.tmj#inn' })]),
+      'far/town.tmj': tmj([
+        FLOOR,
+        objects({ name: 'back', type: 'well', props: { to: '../town.tmj#inn' } }),
+      ]),
       'unlinked.tmj': tmj([FLOOR]),
       ...IMAGE,
     });
