@@ -20,24 +20,39 @@ const WIRING = /^(switch|button|lever|key|plate|trigger|lock)$/;
 const START =
   /^(player|hero|start|spawn|(player|hero)(start|spawn|spawner)|spawnplayer)(point|pos|position)?1?$/;
 
-/** `One_Way`, `one-way` and `oneWay` have the same key. */
-export function keyOf(name: string): string {
-  return name
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s_-]+/g, '');
+const NAMES_REMEMBERED = 10_000;
+
+/** A world asks about the same few names for every scene and object. */
+function remembered<T>(compute: (name: string) => T): (name: string) => T {
+  const known = new Map<string, T>();
+  return (name) => {
+    let result = known.get(name);
+    if (result === undefined) {
+      if (known.size >= NAMES_REMEMBERED) known.clear();
+      known.set(name, (result = compute(name)));
+    }
+    return result;
+  };
 }
 
+/** `One_Way`, `one-way` and `oneWay` have the same key. */
+export const keyOf = remembered((name) =>
+  name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ''),
+);
+
 /** Lower-case words in the singular: `SolidColliders2` is `solid`, `collider`. */
-function wordsOf(name: string): string[] {
-  return name
+const wordsOf = remembered((name): readonly string[] =>
+  name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .toLowerCase()
     .replace(/(one|semi|jump|pass|next)[\s_-](way|solid|through|thru|level)/g, '$1$2')
     .replace(/(solid|wall|collision|water|ladder)(s?)(layer|collider|tile)/g, '$1 $3')
     .split(/\P{L}+/u)
-    .map((word) => (word.length > 3 ? word.replace(/(?<!s)s$/, '') : word));
-}
+    .map((word) => (word.length > 3 ? word.replace(/(?<!s)s$/, '') : word)),
+);
 
 /** What any word of the name says: `dark_wall` is solid. */
 export function terrainIn(name: string): Terrain | undefined {
@@ -73,10 +88,10 @@ export const saysStart = (name: string) => START.test(keyOf(name));
 
 /** The value of the first of these fields that is set. `keys` are as `keyOf` makes them. */
 export function field(props: Props, ...keys: string[]): unknown {
-  const entries = Object.entries(props).filter(([, value]) => value !== null && value !== '');
   for (const key of keys) {
-    const entry = entries.find(([name]) => keyOf(name) === key);
-    if (entry) return entry[1];
+    for (const name in props) {
+      if (keyOf(name) === key && props[name] !== null && props[name] !== '') return props[name];
+    }
   }
   return undefined;
 }
