@@ -30,6 +30,7 @@ test('serve --watch keeps a player through broken saves and into the mended worl
   player.input = { moveX: -1 };
   await until(() => player.hero.x === 5);
   expect(player.scenes).toEqual(['a']);
+  player.input = {};
 
   // Saved by renaming, as editors do, and mended by a file that the world never had before.
   const folder = dirname(file);
@@ -39,6 +40,8 @@ test('serve --watch keeps a player through broken saves and into the mended worl
   await said('stderr', 'the tileset "new.tsj" does not exist');
   write(join(folder, 'new.tsj'), { tilewidth: 16, tileheight: 16, image: 'tiles.png' });
   await said('stdout', 'Reloaded');
+  await until(() => player.scenes.length === 2);
+  expect((await player.playing('a')).hero.x).toBe(5);
   await player.go({ moveX: 1 }, 'b');
   expect(node.output.stdout.match(/Reloaded/g)).toHaveLength(1);
 });

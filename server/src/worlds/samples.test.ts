@@ -126,6 +126,27 @@ describeSamples('sample worlds', () => {
     );
   });
 
+  test.each(['sticker-knight', 'workadventure-fossgis'])(
+    '%s: its exits and starts',
+    async (name) => {
+      const { entry, doors, starts } = sampleNamed(name);
+      // The one more start is a picture of a button, called `start`, on a title screen.
+      const scenes = [...(await loadWorld(samplePath(entry))).scenes.values()].filter(
+        ({ id }) => id !== 'title',
+      );
+      const exits = scenes.flatMap(({ id, gates }) =>
+        gates.flatMap(({ to }) => (to ? [[id, idOf(to.scene)]] : [])),
+      );
+      expect(exits).toEqual(
+        doors.map(({ map, target }) => [idOf(map), idOf(target.split('#')[0])]),
+      );
+      const found = scenes.flatMap(({ id, markers }) =>
+        markers.filter(({ type }) => type === 'start').map((start) => [id, start.id]),
+      );
+      expect(found).toEqual(starts.map((start) => [idOf(start.map), start.name ?? start.layer]));
+    },
+  );
+
   test('Tuxemon: its openings, and with a hook its teleports', async () => {
     const sample = sampleNamed('tuxemon');
     const plain = await loadWorld(samplePath(sample.entry));

@@ -63,7 +63,11 @@ function checkEntry(space: Space, gate: Gate): Problem | undefined {
     if (gate.adjoining) return undefined;
     return problem('entry-in-wall', place, `${name} is in a wall`);
   }
-  const hero = heroAtGate(scene, rules, gate, { visit: 0, facing: 1 });
+  // Seen from above, a hero comes through an opening anywhere along it, not at its foot.
+  const { width, height } = gate.area;
+  const along =
+    gate.adjoining && rules.view === 'top-down' ? Math.max(width, height) / 2 : undefined;
+  const hero = heroAtGate(scene, rules, gate, { visit: 0, facing: 1, along });
   if (!hero) return undefined;
   const end = endOfEntry(hero, scene, rules);
   const box = boxAt(end, space.size);

@@ -140,7 +140,7 @@ export class LevelReader {
     within(cols * rows, LIMITS.layerCells, 'cells in a layer');
     this.#context.budget.spend('layer cells', cols * rows);
     const where = `the layer "${layer.name}" of "${level.id}"`;
-    if (!values) throw new InputError(`${where} has no intGridCsv: save it with LDtk 0.8 or later`);
+    if (!values) throw new InputError(`${where} has no intGridCsv: save it with LDtk 0.9 or later`);
     if (values.length !== cols * rows) {
       throw new InputError(`${where} has ${values.length} cells, not ${cols} by ${rows}`);
     }

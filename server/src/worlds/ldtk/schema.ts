@@ -1,4 +1,4 @@
-// The parts of LDtk's JSON that are read, from 0.8 to 1.5. What newer versions added is optional.
+// The parts of LDtk's JSON that are read, from 0.9 to 1.5. What newer versions added is optional.
 import { z } from 'zod';
 import { cellSide, coordinate, extent, wholeNumbers } from '../read/json.ts';
 
