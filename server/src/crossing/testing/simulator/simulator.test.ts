@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { packageRoot } from '../../../package-paths.ts';
 
 /** In a process of its own: inside Jest's sandbox it runs several times slower. */
 function simulate(...args) {
   return new Promise((resolve) => {
-    const script = join(packageRoot, 'scripts/simulate.js');
-    execFile(process.execPath, [script, ...args], (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    const script = ['scripts/run-ts.js', fileURLToPath(new URL('main.ts', import.meta.url))];
+    execFile(
+      process.execPath,
+      [...script, ...args],
+      { cwd: packageRoot },
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
 }

@@ -1,0 +1,73 @@
+// The tarball, installed outside the checkout as a user would.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { packageRoot } from '../server/src/package-paths.ts';
+import { cleanUp, tempFolder, until } from '../server/src/testing/nodes.ts';
+
+const folder = tempFolder();
+const run = (program, args, cwd = folder) => promisify(execFile)(program, args, { cwd });
+const waygate = join(folder, 'node_modules/.bin/waygate');
+
+beforeAll(async () => {
+  await run('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], packageRoot);
+  const [tarball] = readdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  await run('npm', ['install', '--prefer-offline', '--no-audit', `./${tarball}`]);
+}, 300_000);
+
+test('waygate serve serves the game page and its script', async () => {
+  const child = spawn(waygate, ['serve', '--port', '0'], { cwd: folder });
+  cleanUp(() => child.kill('SIGKILL') && once(child, 'close'));
+  let output = '';
+  child.stdout.on('data', (data) => (output += data));
+  const [, url] = await until(() => /running at (\S+)\n/.exec(output));
+  expect(await (await fetch(url)).text()).toContain('assets/game.js');
+  expect(await (await fetch(`${url}/assets/game.js`)).text()).toContain('/api/enter');
+});
+
+test('waygate load runs', async () => {
+  const { stdout } = await run(
+    waygate,
+    'load ring:2 --players 2 --seconds 5 --timing instant'.split(' '),
+  );
+  expect(stdout).toMatch(/audit +passed/);
+});
+
+test("the entry points load, and a game's data is typed in its hooks", async () => {
+  const imports = ['server', 'client', 'shared'].map((name) => `await import('waygate/${name}');`);
+  await run(process.execPath, ['--input-type=module', '-e', imports.join('')]);
+  writeFileSync(
+    join(folder, 'game.ts'),
+    `import { defineGame, patrol, serve } from 'waygate/server';
+    import { defineBrowserGame } from 'waygate/pixi';
+    import { z } from 'zod';
+    export const page = defineBrowserGame({});
+    const game = defineGame({
+      world: 'ring:2',
+      player: { schema: z.object({ coins: z.int().default(0) }), sync: { coins: 'owner' } },
+      room: { schema: z.object({ taken: z.array(z.string()).default([]) }) },
+      gifts: { schema: z.int(), apply(data, coins) { data.coins += coins; } },
+      messages: { say: { schema: z.string(), handle: ({ room, payload }) => room.send(payload.trim()) } },
+      entities: { rat: { onTick: patrol(2), onTouch: ({ room, player }) => room.update((edit) => {
+        edit(player).coins++;
+        edit(room).taken.push(player.id);
+        edit(player).gems = 1;
+      }) } },
+      onTick: ({ room }) => room.data.taken.push('x'),
+    });
+    await (await serve(game)).give('ann', 'order', 'five');`,
+  );
+  const options = '--noEmit --strict --skipLibCheck --module nodenext --pretty false game.ts';
+  const tsc = join(packageRoot, 'node_modules/typescript/bin/tsc');
+  const { stdout } = await run(process.execPath, [tsc, ...options.split(' ')]).catch(
+    (error) => error,
+  );
+  expect(stdout.trim().split('\n')).toEqual([
+    expect.stringContaining("Property 'gems' does not exist"),
+    expect.stringContaining("Property 'push' does not exist"),
+    expect.stringContaining("'string' is not assignable to parameter of type 'number'"),
+  ]);
+});
