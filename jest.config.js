@@ -2,6 +2,7 @@ export default {
   roots: ['shared', 'server', 'client', 'loadtest', 'scripts', 'deploy'].map(
     (part) => `<rootDir>/${part}`,
   ),
+  testEnvironment: '<rootDir>/scripts/jest-environment.js',
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
