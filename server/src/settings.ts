@@ -1,8 +1,10 @@
 // A node's configuration. The command line's flags and variables are made from this one table.
+import { readFileSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '#shared/errors';
 import { DEFAULT_LIMITS, type Limits } from '#shared/limits';
 import { MAX_CAPACITY } from './game/prepare.ts';
+import { isPostgresUrl } from './store/database.ts';
 
 export interface ServeOptions {
   host?: string;
@@ -23,9 +25,15 @@ export interface ServeOptions {
   origins?: string[];
   /** The number of proxies in front of this node. */
   trustProxy?: number;
+  /** Networks such as `10.0.0.0/8` that, like loopback, have no limits per address. */
+  unlimited?: string[];
   logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
   limits?: Partial<Limits>;
 }
+
+/** Each may instead be read from a file, which keeps it out of `ps` and `docker inspect`. */
+const SECRETS = ['database', 'redis', 'secret', 'adminToken'];
+const SECRET_FILE_BYTES = 4096;
 
 const whole = (min: number, max: number) => {
   const error = `expected a whole number from ${min} to ${max}`;
@@ -36,14 +44,25 @@ const whole = (min: number, max: number) => {
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `expected a URL such as ${example}` });
 const split = (value: unknown) =>
-  typeof value === 'string' ? value.split(',').map((part) => part.trim()) : value;
+  typeof value === 'string'
+    ? value
+        .split(',')
+        .map((part) => part.trim())
+        .filter(Boolean)
+    : value;
 const pairs = (value: unknown) => {
   const list = split(value);
   return Array.isArray(list)
-    ? Object.fromEntries(list.map((pair) => String(pair).split('=')))
+    ? Object.fromEntries(list.map((pair) => /^([^=]*)=?(.*)$/s.exec(String(pair))?.slice(1) ?? []))
     : value;
 };
 const origin = url(/^https?$/, 'https://game.example').transform((text) => new URL(text).origin);
+const network = z.union([z.cidrv4(), z.cidrv6()], 'expected a network such as 10.0.0.0/8');
+const fileFor = (setting: string) =>
+  z
+    .string()
+    .optional()
+    .describe(`a text file that holds the value of ${flagOf(setting)}`);
 const limitFields = Object.fromEntries(
   Object.entries(DEFAULT_LIMITS).map(([name, value]) => [
     name,
@@ -62,13 +81,18 @@ export const SETTINGS = z.strictObject({
   port: whole(0, 65_535).default(2567).describe('the port to listen on; 0 takes a free one (2567)'),
   database: z
     .string()
-    .min(1)
+    // Else a mistyped URL would become the name of a file, password and all.
+    .refine(
+      (text) => isPostgresUrl(text) || !/^postgres(ql)?:|:\/\/|password=/i.test(text),
+      'expected a file path or a postgres:// URL',
+    )
     .default('waygate.db')
     .describe('a file path or a postgres:// URL (waygate.db)'),
   redis: url(/^rediss?$/, 'redis://127.0.0.1:6379')
     .optional()
     .describe('the URL of Redis, for calls between nodes'),
   publicUrl: url(/^https?$/, 'https://game.example/n1')
+    .refine((text) => !/[@?#]/.test(text), 'expected only a host, a port and a path')
     .optional()
     .describe('how clients reach this node'),
   secret: z.string().min(1).optional().describe("signs guests' tokens (made once and stored)"),
@@ -77,13 +101,26 @@ export const SETTINGS = z.strictObject({
     .regex(/^[!-~]+$/, 'expected printable ASCII with no spaces')
     .optional()
     .describe('turns /admin on, behind this token'),
+  databaseFile: fileFor('database'),
+  redisFile: fileFor('redis'),
+  secretFile: fileFor('secret'),
+  adminTokenFile: fileFor('adminToken'),
   timing: z.enum(['classic', 'instant']).optional().describe('classic or instant (classic)'),
   capacity: whole(1, MAX_CAPACITY).optional().describe('heroes in one copy of a scene (16)'),
   origins: z
-    .preprocess(split, z.array(z.union([z.literal('*'), origin])))
+    .preprocess(
+      split,
+      z.array(
+        z.union([z.literal('*'), origin], 'expected * or a URL such as https://game.example'),
+      ),
+    )
     .default([])
     .describe('other sites whose pages may connect, with commas between, or *'),
   trustProxy: whole(0, 10).default(0).describe('the number of proxies in front of this node (0)'),
+  unlimited: z
+    .preprocess(split, z.array(network))
+    .default([])
+    .describe('networks with no limits per address, with commas between (loopback)'),
   logLevel: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default(process.stderr.isTTY ? 'warn' : 'info')
@@ -104,19 +141,50 @@ export function variableOf(setting: string): string {
   return `WAYGATE_${setting.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 }
 
+function nameOf(setting: string): string {
+  return `${flagOf(setting)} (${variableOf(setting)})`;
+}
+
 /** A bad value is an `InputError` that names the setting. It never repeats the value. */
 export function readSettings(given: object): Settings {
   // An empty variable is how compose files say "not set".
   const set = Object.entries(given).filter(([, value]) => value !== '' && value !== undefined);
-  const { data, error } = SETTINGS.safeParse(Object.fromEntries(set));
+  const values: Record<string, unknown> = Object.fromEntries(set);
+  for (const secret of SECRETS) {
+    const path = values[`${secret}File`];
+    if (typeof path !== 'string') continue;
+    if (secret in values) {
+      throw new InputError(`give ${nameOf(secret)} or ${nameOf(`${secret}File`)}, not both`);
+    }
+    values[secret] = readSecret(`${secret}File`, path);
+  }
+  const { data, error } = SETTINGS.safeParse(values);
   if (error) {
     const [issue] = error.issues;
-    const [name, ...inner] = (issue?.path ?? []).map(String);
-    const setting = name ? `${flagOf(name)} (${variableOf(name)})` : 'settings';
-    throw new InputError([setting, ...inner, issue?.message].join(': '));
+    const [name, ...inner] = (issue?.path ?? []).filter((key) => typeof key === 'string');
+    const source = values[`${name}File`] ? `${name}File` : name;
+    throw new InputError(
+      [source ? nameOf(source) : 'settings', ...inner, issue?.message].join(': '),
+    );
   }
-  if (data.redis && !/^postgres/i.test(data.database)) {
-    throw new InputError('--redis (WAYGATE_REDIS): several nodes need a postgres:// --database');
+  if (data.redis && !isPostgresUrl(data.database)) {
+    throw new InputError(`${nameOf('redis')}: several nodes need a postgres:// --database`);
+  }
+  if (data.redis && !data.publicUrl && ['0.0.0.0', '::'].includes(data.host)) {
+    throw new InputError(`${nameOf('publicUrl')}: one of several nodes must say how it is reached`);
   }
   return data;
+}
+
+function readSecret(setting: string, path: string): string {
+  let text: string;
+  try {
+    text = statSync(path).size <= SECRET_FILE_BYTES ? readFileSync(path, 'utf8').trim() : '';
+  } catch (error) {
+    // Not the path: it may be the secret itself, given to the wrong setting.
+    const { code } = error as NodeJS.ErrnoException;
+    throw new InputError(`${nameOf(setting)}: cannot read the file (${code})`);
+  }
+  if (/^\P{Cc}+$/u.test(text)) return text;
+  throw new InputError(`${nameOf(setting)}: expected a file with one line of text`);
 }

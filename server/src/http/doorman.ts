@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { isIPv6 } from 'node:net';
+import { BlockList, isIP, isIPv6, SocketAddress } from 'node:net';
 import type { Limits } from '#shared/limits';
 import { TokenBucket } from './token-bucket.ts';
 
@@ -7,18 +7,27 @@ export interface DoormanOptions {
   limits: Limits;
   /** Proxies in front of this node, each of which adds an entry to `X-Forwarded-For`. */
   trustProxy: number;
+  /** Networks such as `10.0.0.0/8`, whose addresses have no limits. Loopback never has any. */
+  unlimited: string[];
   /** Allowed besides the request's own host. `*` allows any. */
   origins(): string[];
 }
 
-/** Who may come in, by origin and by address. This machine's own addresses have no limits. */
+const LOOPBACK = ['127.0.0.0/8', '::1/128'];
+
+/** Who may come in, by origin and by address. */
 export class Doorman {
   readonly #options: DoormanOptions;
   readonly #buckets = new Map<string, TokenBucket>();
   readonly #connections = new Map<string, number>();
+  readonly #unlimited = new BlockList();
 
   constructor(options: DoormanOptions) {
     this.#options = options;
+    for (const network of [...LOOPBACK, ...options.unlimited]) {
+      const [address = '', bits] = network.split('/');
+      this.#unlimited.addSubnet(address, Number(bits), familyOf(address));
+    }
   }
 
   /** Only browsers send an origin, and only they can be made to act for another site. */
@@ -29,24 +38,21 @@ export class Doorman {
   }
 
   allowsRequest(request: IncomingMessage, limit: 'loginsPerMinute' | 'entersPerMinute'): boolean {
-    const address = this.#addressOf(request);
-    if (address === undefined) return true;
-    const { limits } = this.#options;
-    const key = `${limit} ${address}`;
-    const bucket = this.#buckets.get(key) ?? new TokenBucket(limits[limit] / 60, limits[limit]);
-    // Re-inserted, so that the first key is the one idle for longest.
-    this.#buckets.delete(key);
-    this.#buckets.set(key, bucket);
-    for (const oldest of this.#buckets.keys()) {
-      if (this.#buckets.size <= limits.trackedAddresses) break;
-      this.#buckets.delete(oldest);
-    }
-    return bucket.take();
+    return this.#bucketOf(request, limit, this.#options.limits[limit])?.take() ?? true;
+  }
+
+  /** Wrong guesses are limited as logins are. Beyond the limit, a right one is not told apart. */
+  judgeGuess(request: IncomingMessage, isRight: () => boolean): 'right' | 'wrong' | 'too-many' {
+    const bucket = this.#bucketOf(request, 'guesses', this.#options.limits.loginsPerMinute);
+    if (bucket && !bucket.take()) return 'too-many';
+    if (!isRight()) return 'wrong';
+    bucket?.giveBack();
+    return 'right';
   }
 
   /** Counts the request's socket against its address until it closes. */
   allowsSocket(request: IncomingMessage): boolean {
-    const address = this.#addressOf(request);
+    const address = this.#limitedAddressOf(request);
     if (address === undefined) return true;
     const open = this.#connections.get(address) ?? 0;
     if (open >= this.#options.limits.connectionsPerAddress) return false;
@@ -59,18 +65,43 @@ export class Doorman {
     return true;
   }
 
-  /** Nothing for loopback. Counted from the right: a client can write the rest of the header. */
-  #addressOf({ headers, socket }: IncomingMessage): string | undefined {
+  /** Counted from the right: a client can write the rest of the header. */
+  addressOf({ headers, socket }: IncomingMessage): string {
+    const peer = socket.remoteAddress ?? '';
     const forwarded = String(headers['x-forwarded-for'] ?? '').split(',');
-    const hops = [
-      ...forwarded.map((hop) => hop.trim()).filter(Boolean),
-      socket.remoteAddress ?? '',
-    ];
-    const hop = hops[Math.max(0, hops.length - 1 - this.#options.trustProxy)] ?? '';
-    const address = hop.replace(/^::ffff:(?=\d+\.)/i, '');
-    if (address === '::1' || address.startsWith('127.')) return undefined;
+    const hops = [...forwarded.map((hop) => hop.trim()).filter(Boolean), peer];
+    const hop = hops[Math.max(0, hops.length - 1 - this.#options.trustProxy)] ?? peer;
+    // Some proxies add the port, which is new with every connection.
+    const address = hop.replace(/^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2').replace(/%.*/, '');
+    if (!isIP(address)) return 'unknown';
+    const canonical = new SocketAddress({ address, family: familyOf(address) }).address;
+    return canonical.replace(/^::ffff:(?=\d+\.)/, '');
+  }
+
+  #limitedAddressOf(request: IncomingMessage): string | undefined {
+    const address = this.addressOf(request);
+    if (this.#unlimited.check(address, familyOf(address))) return undefined;
     return isIPv6(address) ? networkOf(address) : address;
   }
+
+  #bucketOf(request: IncomingMessage, kind: string, perMinute: number): TokenBucket | undefined {
+    const address = this.#limitedAddressOf(request);
+    if (address === undefined) return undefined;
+    const key = `${kind} ${address}`;
+    const bucket = this.#buckets.get(key) ?? new TokenBucket(perMinute / 60, perMinute);
+    // Re-inserted, so that the first key is the one idle for longest.
+    this.#buckets.delete(key);
+    this.#buckets.set(key, bucket);
+    for (const oldest of this.#buckets.keys()) {
+      if (this.#buckets.size <= this.#options.limits.trackedAddresses) break;
+      this.#buckets.delete(oldest);
+    }
+    return bucket;
+  }
+}
+
+function familyOf(address: string): 'ipv4' | 'ipv6' {
+  return isIPv6(address) ? 'ipv6' : 'ipv4';
 }
 
 /** One subscriber has a whole /64. */

@@ -19,4 +19,9 @@ export class TokenBucket {
     this.#tokens--;
     return true;
   }
+
+  /** Undoes a `take`. */
+  giveBack(): void {
+    this.#tokens++;
+  }
 }
