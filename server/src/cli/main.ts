@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { addLoad } from '#loadtest/command';
 import { InputError } from '#shared/errors';
 import { packageRoot } from '../package-paths.ts';
+import { addBackup } from './backup.ts';
 import { addCheck } from './check.ts';
 import { addMap } from './map.ts';
 import { addServe } from './serve.ts';
@@ -17,6 +18,7 @@ const program = new Command('waygate')
   .exitOverride();
 addServe(program);
 addLoad(program);
+addBackup(program);
 addCheck(program);
 addMap(program);
 
