@@ -1,6 +1,8 @@
 // Puts one node together from its parts, and takes it apart again.
 import { randomBytes } from 'node:crypto';
 import type { CloseCode } from '#shared/protocol';
+import { adminRoutes } from './admin/routes.ts';
+import { Traces } from './admin/traces.ts';
 import { RedisPeers } from './cluster/redis-peers.ts';
 import type { Request } from './crossing/calls.ts';
 import { Node } from './crossing/node/node.ts';
@@ -20,6 +22,7 @@ import { worldRoutes } from './http/world-routes.ts';
 import { healthRoutes } from './operations/health-routes.ts';
 import { createLog } from './operations/log.ts';
 import { Metrics } from './operations/metrics.ts';
+import { readinessOf } from './operations/readiness.ts';
 import { inputType } from './rooms/inputs.ts';
 import { GuardedTransport } from './rooms/transport.ts';
 import { colyseusVenues } from './rooms/venues.ts';
@@ -71,11 +74,13 @@ export async function startNode(
 
     const address = (settings.publicUrl ?? url).replace(/\/+$/, '');
     const metrics = new Metrics();
+    const traces = new Traces(limits.tracedCrossings);
     const closed = (code: CloseCode) => metrics.closed(code);
     const input = inputType(game.definition.inputs);
     const doorman = new Doorman({
       limits,
       trustProxy: settings.trustProxy,
+      unlimited: settings.unlimited,
       // A page from one node opens sockets to the others.
       origins: () => [
         ...settings.origins,
@@ -105,16 +110,18 @@ export async function startNode(
       clock: systemClock,
       interruptAfter,
       store: new SqlStore(database, limits),
-      observer: observerOf(metrics, log),
+      observer: observerOf(metrics, traces, log),
       openVenue: colyseusVenues(transport, log, { input, publicAddress, closed }),
     });
-    metrics.watch(node);
+    const readiness = readinessOf(node, peers);
+    metrics.watch(node, readiness);
     peers?.serve('room', (request: Request) => node.answer(request));
     const { signIn, onStart } = game.definition;
     const routers = [
       playerRoutes({ node, tokens, doorman, signIn }),
       worldRoutes(() => game),
-      healthRoutes(node, metrics),
+      healthRoutes(readiness, metrics),
+      adminRoutes({ token: settings.adminToken, node, database, peers, doorman, traces, stop }),
       pageRoutes(bundle),
     ];
     server.on('request', createApp(node, doorman, routers));
@@ -147,11 +154,12 @@ function playable(
   return game;
 }
 
-function observerOf(metrics: Metrics, log: Log): Observer {
+function observerOf(metrics: Metrics, traces: Traces, log: Log): Observer {
   return {
     crossed(trace) {
       const { id: crossing, ...facts } = trace;
       metrics.crossed(trace);
+      traces.add(trace);
       log.info({ crossing, ...facts }, 'crossing');
     },
     committed: (ms) => metrics.committed(ms),

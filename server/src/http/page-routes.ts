@@ -8,11 +8,13 @@ import { type Bundle, bundleGame, bundlePage } from './bundle.ts';
 import { HttpError } from './http-error.ts';
 
 const PUBLIC = join(packageRoot, 'client/public');
+const PAGES = { '/': 'index.html', '/effects': 'effects.html', '/admin': 'admin.html' };
 
 /** Without a game's bundle, the plain one is built. Nothing is built before it is asked for. */
 export function pageRoutes(game: Bundle | undefined): Router {
   const builders: Record<string, () => Promise<Bundle>> = {
     game: async () => game ?? bundleGame(),
+    admin: () => bundlePage('admin'),
     gallery: () => bundlePage('gallery'),
   };
   const bundles = new Map<string, Promise<Bundle>>();
@@ -35,7 +37,7 @@ export function pageRoutes(game: Bundle | undefined): Router {
   }
 
   const router = Router({ strict: true });
-  for (const [path, file] of Object.entries({ '/': 'index.html', '/effects': 'effects.html' })) {
+  for (const [path, file] of Object.entries(PAGES)) {
     router.get(path, async (request, response) =>
       (await find(file)).send(request, response, 'revalidate'),
     );

@@ -1,30 +1,59 @@
-import { destination, type Logger, pino } from 'pino';
+import { type DestinationStream, destination, type Logger, pino } from 'pino';
 import type { Settings } from '../settings.ts';
 
 /** Lines wait here while nobody reads them. Beyond it they are dropped, and the game goes on. */
 const BUFFER_BYTES = 4 * 1024 * 1024;
+/** A shorter secret can be guessed. */
+const SAFE_LENGTH = 16;
+const BLANK = '[secret]';
 
 /** JSON lines on standard error, with every secret of the settings blanked out of them. */
-export function createLog(node: string, settings: Settings): Logger {
-  const passwords = [settings.database, settings.redis]
-    .map((url) => (url && URL.canParse(url) ? new URL(url).password : ''))
-    .filter(Boolean)
-    .map((password) => `:${password}@`);
-  // As JSON spells them, since that is what is searched.
-  const secrets = [settings.secret, settings.adminToken, ...passwords].flatMap((secret) =>
-    secret ? [JSON.stringify(secret).slice(1, -1)] : [],
-  );
-  return pino(
+export function createLog(node: string, settings: Settings, stream?: DestinationStream): Logger {
+  const log = pino(
     {
       level: settings.logLevel,
       base: { node },
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
-      hooks: {
-        streamWrite: (line) =>
-          secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), line),
-      },
+      hooks: { streamWrite: blanking(secretsOf(settings)) },
     },
-    destination({ dest: 2, sync: false, maxLength: BUFFER_BYTES }),
+    stream ?? destination({ dest: 2, sync: false, maxLength: BUFFER_BYTES }),
   );
+  for (const setting of ['secret', 'adminToken'] as const) {
+    if ((settings[setting]?.length ?? SAFE_LENGTH) >= SAFE_LENGTH) continue;
+    log.warn({ setting }, `a value under ${SAFE_LENGTH} characters can be guessed`);
+  }
+  return log;
+}
+
+/** Each secret, and what is written in its place. */
+function secretsOf({ secret, adminToken, database, redis }: Settings): [string, string][] {
+  const passwords = [database, redis].flatMap((location) => {
+    if (!location || !URL.canParse(location)) return [];
+    const { password, searchParams } = new URL(location);
+    const decoded = new URLSearchParams(`=${password.replaceAll('+', '%2B')}`).get('');
+    return [password, decoded, searchParams.get('password')].filter((text) => !!text) as string[];
+  });
+  const whole = [secret, adminToken, ...passwords.filter(({ length }) => length >= SAFE_LENGTH)];
+  return [
+    ...whole.flatMap((text): [string, string][] => (text ? [[text, BLANK]] : [])),
+    // A short password may well be a word such as "postgres", which logs need.
+    ...passwords.flatMap((text): [string, string][] => [
+      [`:${text}@`, `:${BLANK}@`],
+      [`password=${text}`, `password=${BLANK}`],
+    ]),
+  ];
+}
+
+function blanking(secrets: [string, string][]): (line: string) => string {
+  const spelt = secrets.map(([secret]) => JSON.stringify(secret).slice(1, -1));
+  const blank = (text: string) =>
+    secrets.reduce((rest, [secret, instead]) => rest.replaceAll(secret, instead), text);
+  return (line) => {
+    if (!spelt.some((secret) => line.includes(secret))) return line;
+    // Within strings only, so that the line stays JSON whatever the secret looks like.
+    return line.replace(/"(?:[^"\\]|\\.)*"/g, (quoted) =>
+      JSON.stringify(blank(JSON.parse(quoted) as string)),
+    );
+  };
 }

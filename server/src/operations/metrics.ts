@@ -2,16 +2,21 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import { CloseCode } from '#shared/protocol';
 import type { Node } from '../crossing/node/node.ts';
 import type { CrossingTrace, Observer } from '../crossing/ports.ts';
+import type { ReadinessCheck } from './readiness.ts';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 /** A game may make up any number of reasons, and each would be a time series. */
 const MAX_REASONS = 64;
+/** Refusals that are the cluster's fault. They count from zero, or Prometheus would miss the first. */
+const FAULTS = ['unavailable', 'interrupted', 'unreadable', 'node-full'];
+/** prom-client's, which are gauges named like counters. */
+const MISNAMED = ['handles', 'requests', 'resources'].map((what) => `nodejs_active_${what}_total`);
 const CLOSE_REASONS = new Map(Object.entries(CloseCode).map(([name, code]) => [code, name]));
 
 /** What a node tells Prometheus. docs/operations.md lists it. */
 export class Metrics implements Observer {
   readonly registry = new Registry();
-  readonly #reasons = new Set<string>();
+  readonly #reasons = new Set(['', ...FAULTS]);
   readonly #crossings = this.#counter('crossings_total', 'Crossings that ended.', [
     'outcome',
     'reason',
@@ -24,7 +29,7 @@ export class Metrics implements Observer {
   readonly #ticks = this.#histogram('tick_seconds', 'Time to tick and patch all rooms.');
   readonly #lag = this.#histogram('tick_lag_seconds', 'How late a tick starts.');
 
-  watch(node: Node): void {
+  watch(node: Node, readiness: ReadinessCheck): void {
     const spareLinks = () =>
       [...node.rooms.values()].reduce((sum, room) => sum + room.links.spare, 0);
     this.#gauge('players', 'Online heroes.', () => node.players);
@@ -38,9 +43,26 @@ export class Metrics implements Observer {
     this.#gauge('database_up', 'Whether the lease is being renewed.', () => node.lease.healthy);
     this.#gauge('draining', 'Whether the node is draining.', () => node.draining);
     if (node.peers)
-      this.#gauge('redis_up', 'Whether Redis is connected.', () => node.peers?.connected);
+      this.#gauge(
+        'redis_up',
+        'Whether Redis carries calls.',
+        async () => (await readiness()).redis,
+      );
+    const info: Gauge = new Gauge({
+      name: 'waygate_info',
+      help: "The node's id and the hash of its world.",
+      labelNames: ['node', 'world'],
+      registers: [this.registry],
+      collect() {
+        info.reset();
+        info.set({ node: node.id, world: node.game.hash }, 1);
+      },
+    });
+    this.#crossings.inc({ outcome: 'arrived', reason: '' }, 0);
+    for (const reason of FAULTS) this.#crossings.inc({ outcome: 'refused', reason }, 0);
     // Among them is the event loop's lag.
     collectDefaultMetrics({ register: this.registry });
+    for (const name of MISNAMED) this.registry.removeSingleMetric(name);
   }
 
   crossed({ outcome, reason = '', steps }: CrossingTrace): void {
@@ -77,12 +99,12 @@ export class Metrics implements Observer {
     });
   }
 
-  #gauge(name: string, help: string, read: () => number | boolean | undefined): void {
+  #gauge(name: string, help: string, read: () => number | boolean | Promise<boolean | null>): void {
     const gauge: Gauge = new Gauge({
       name: `waygate_${name}`,
       help,
       registers: [],
-      collect: () => gauge.set(Number(read())),
+      collect: async () => gauge.set(Number(await read())),
     });
     this.registry.registerMetric(gauge);
   }

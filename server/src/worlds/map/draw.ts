@@ -107,7 +107,7 @@ function drawScene({ grid }: Scene, box: Rect, scale: number): Content {
   return [element('g', { transform }, paths), element('rect', { class: 'frame', ...box })];
 }
 
-function outline({ cells, cols, rows }: Grid, cell: Cell): string {
+export function outline({ cells, cols, rows }: Grid, cell: Cell): string {
   let path = '';
   for (let row = 0; row < rows; row++) {
     for (let col = 0; col < cols; col++) {

@@ -1,0 +1,109 @@
+// The admin page: asks for the token, then reads the cluster once a second.
+import type { AdminCluster, AdminPlayer, AdminWorld } from '#shared/admin';
+import { messageOf } from '#shared/errors';
+import { call, token, WrongToken } from './api.ts';
+import { element, onSubmit, write } from './dom.ts';
+import { WorldMap } from './map.ts';
+import { nodesPanel } from './nodes-panel.ts';
+import { playerPanel, searchPanel } from './player-panel.ts';
+import { scenePanel } from './scene-panel.ts';
+import type { Commands, View } from './view.ts';
+
+const REFRESH_MS = 1000;
+const NOTICE_MS = 5000;
+
+const chosen: { scene?: string; player?: string } = {};
+let world: AdminWorld | undefined;
+let refreshes = 0;
+let nextRefresh = 0;
+let endOfNotice = 0;
+
+const commands: Commands = {
+  chooseScene(id) {
+    chosen.scene = id;
+    void refresh();
+  },
+  choosePlayer(id) {
+    chosen.player = id;
+    void refresh();
+  },
+  async act(path, body, done) {
+    const failure = await call(path, body).then(() => '', messageOf);
+    const notice = element('#notice');
+    write(notice, failure ? `Failed: ${failure}` : done);
+    notice.classList.toggle('bad', failure !== '');
+    clearTimeout(endOfNotice);
+    endOfNotice = window.setTimeout(() => write(notice, ''), NOTICE_MS);
+    await refresh();
+  },
+};
+
+const map = new WorldMap(commands);
+const panels = [
+  (view: View) => map.show(view),
+  nodesPanel(commands),
+  scenePanel(commands, (scene) => map.zoomTo(scene)),
+  playerPanel(commands),
+];
+searchPanel(commands);
+
+async function read(): Promise<View & { trouble: string }> {
+  let trouble = '';
+  const [cluster, player] = await Promise.all([
+    call<AdminCluster>(`cluster?scene=${encodeURIComponent(chosen.scene ?? '')}`),
+    // This one needs the database, and the nodes have to be shown without it too.
+    chosen.player === undefined
+      ? undefined
+      : call<AdminPlayer>(`players/${encodeURIComponent(chosen.player)}`).catch(
+          (error: unknown) => {
+            trouble = `The player cannot be read: ${messageOf(error)}`;
+            return undefined;
+          },
+        ),
+  ]);
+  // During a deploy nodes differ. The map is kept for as long as any of them has its world.
+  if (!world || !cluster.nodes.some((node) => node.world === world?.hash)) {
+    world = await call<AdminWorld>('world');
+  }
+  const scene = world.scenes.find(({ id }) => id === chosen.scene) ?? world.scenes[0];
+  return { cluster, world, player, scene: scene?.id ?? '', trouble };
+}
+
+async function refresh(): Promise<void> {
+  clearTimeout(nextRefresh);
+  const turn = ++refreshes;
+  const view = await read().catch((error: Error) => error);
+  if (turn !== refreshes) return;
+  if (view instanceof Error) {
+    if (view instanceof WrongToken || element('main').hidden) return signOut(view.message);
+    write(element('#trouble'), `Not live: ${view.message}`);
+  } else {
+    showOnly('main');
+    write(element('#trouble'), view.trouble);
+    for (const show of panels) show(view);
+  }
+  // By way of a frame, so that a tab in the background costs the cluster nothing.
+  const again = () => turn === refreshes && void refresh();
+  nextRefresh = window.setTimeout(() => requestAnimationFrame(again), REFRESH_MS);
+}
+
+function showOnly(part: 'main' | '#sign-in'): void {
+  for (const other of ['main', '#sign-in']) element(other).hidden = other !== part;
+}
+
+function signOut(why: string): void {
+  refreshes++;
+  token.forget();
+  showOnly('#sign-in');
+  write(element('#sign-in [role=alert]'), why);
+}
+
+onSubmit('#sign-in', () => {
+  const input = element<HTMLInputElement>('#token');
+  // A header cannot carry other characters, and no token has them.
+  token.set(input.value.trim().replace(/[^!-~]/g, '?'));
+  input.value = '';
+  return refresh();
+});
+element('#sign-out').onclick = () => signOut('');
+if (token.get() !== null) void refresh();

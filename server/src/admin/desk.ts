@@ -1,0 +1,79 @@
+import type { AdminCrossing, AdminHero, AdminMatch, AdminNode, AdminRoom } from '#shared/admin';
+import type { Node } from '../crossing/node/node.ts';
+import { sceneOf } from '../crossing/records.ts';
+import type { Room } from '../crossing/room/room.ts';
+import { ADMIN_LIMITS } from './limits.ts';
+import type { Traces } from './traces.ts';
+
+/** What one node tells an operator about itself, and does for one. All of it is plain JSON. */
+export interface Desk {
+  report(scene: string): Pick<AdminNode, 'state' | 'players' | 'rooms'>;
+  /** Online players with this in their names, in any case. */
+  search(text: string): AdminMatch[];
+  player(id: string): { online: boolean; crossings: AdminCrossing[] };
+  /** Reads the closed gates now, instead of at the next renewal. */
+  refresh(_: string): Promise<true>;
+  drain(_: string): true;
+}
+
+export function openDesk(node: Node, traces: Traces, stop: () => Promise<void>): Desk {
+  return {
+    report: (scene) => ({
+      state: stateOf(node),
+      players: node.players,
+      rooms: roomsOf(node, scene),
+    }),
+
+    search(text) {
+      const wanted = text.toLowerCase();
+      return [...node.rooms.values()]
+        .flatMap((room) => heroesOf(room).map(({ id, name }) => ({ id, name, room: room.key })))
+        .filter(({ name }) => name.toLowerCase().includes(wanted))
+        .slice(0, ADMIN_LIMITS.matches);
+    },
+
+    player: (id) => ({
+      online: [...node.rooms.values()].some((room) => room.stayOf(id)),
+      crossings: traces.of(id, ADMIN_LIMITS.crossingsPerPlayer),
+    }),
+
+    refresh: () => node.lease.renew().then(() => true),
+
+    drain() {
+      node.log.info({ by: 'admin' }, 'draining');
+      // After this answer has gone out.
+      setImmediate(() => void stop());
+      return true;
+    },
+  };
+}
+
+function stateOf(node: Node): AdminNode['state'] {
+  if (node.draining) return 'draining';
+  if (!node.lease.healthy) return 'no-database';
+  return node.hasPlacesFor(1) ? 'ready' : 'full';
+}
+
+function roomsOf(node: Node, chosen: string): AdminRoom[] {
+  let heroesLeft = ADMIN_LIMITS.heroesPerNode;
+  return [...node.rooms.values()]
+    .map((room) => ({ room, scene: sceneOf(room.key), online: room.online }))
+    .sort((a, b) => Number(b.scene === chosen) - Number(a.scene === chosen) || b.online - a.online)
+    .slice(0, ADMIN_LIMITS.roomsPerNode)
+    .map(({ room, scene, online }) => {
+      const heroes = heroesLeft > 0 ? heroesOf(room).slice(0, heroesLeft) : [];
+      heroesLeft -= heroes.length;
+      return { key: room.key, scene, online, heroes };
+    });
+}
+
+function heroesOf(room: Room): AdminHero[] {
+  return [...room.heroes.values()]
+    .filter((stay) => !stay.picture)
+    .map(({ resident: { id, record }, hero }) => ({
+      id,
+      name: record.name,
+      x: Math.round(hero.x),
+      y: Math.round(hero.y),
+    }));
+}

@@ -1,0 +1,36 @@
+import { startTestNode, until } from '../../testing/nodes.ts';
+import { freePort, startCaddy, startPostgres, startRedis } from '../../testing/services.ts';
+
+export const adminToken = 'the-admin-token-of-these-tests';
+
+/** Calls the admin API: a GET, or with a body a POST. */
+export function operator(url: string, headers: object = { authorization: `Bearer ${adminToken}` }) {
+  return async (path: string, body?: object) => {
+    const response = await fetch(`${url}/admin/api/${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { ...headers },
+      body: body && JSON.stringify(body),
+    });
+    return { status: response.status, body: await response.json() };
+  };
+}
+
+/** Two nodes in this process, behind Caddy. */
+export async function startPair(world: string) {
+  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
+  const ports = [await freePort(), await freePort()];
+  const caddy = await startCaddy(ports);
+  const shared = { database: postgres.url, redis: redis.url, trustProxy: 1, adminToken };
+  const nodes = await Promise.all(
+    ports.map((port, i) =>
+      startTestNode(world, {
+        ...shared,
+        port,
+        timing: 'instant',
+        publicUrl: `${caddy.url}/n${i + 1}`,
+      }),
+    ),
+  );
+  await until(() => nodes.every(({ node }) => node.lease.view.nodes.length === 2));
+  return { url: caddy.url, nodes, postgres, redis };
+}

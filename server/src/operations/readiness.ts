@@ -1,0 +1,26 @@
+import type { RedisPeers } from '../cluster/redis-peers.ts';
+import type { Node } from '../crossing/node/node.ts';
+import { SingleFlight } from '../crossing/waits.ts';
+
+export type ReadinessCheck = () => Promise<{
+  ready: boolean;
+  database: boolean;
+  /** `null` for a node that runs without it. */
+  redis: boolean | null;
+  draining: boolean;
+  node: string;
+}>;
+
+export function readinessOf(node: Node, peers: RedisPeers | undefined): ReadinessCheck {
+  const pings = new SingleFlight<boolean>();
+  peers?.serve('ping', () => true);
+  // The node calls itself: a Redis that has stalled still looks connected.
+  const ping = (through: RedisPeers) =>
+    through.ask<boolean>(node.id, 'ping', null, node.limits.peerCallMs).catch(() => false);
+  return async () => {
+    const redis = peers ? await pings.run('ping', () => ping(peers)) : null;
+    const { draining, lease, id } = node;
+    const ready = lease.healthy && redis !== false && !draining;
+    return { ready, database: lease.healthy, redis, draining, node: id };
+  };
+}

@@ -1,0 +1,76 @@
+// What the admin API answers. docs/operations.md lists its routes.
+import type { Point, Rect, Size } from './world/geometry.ts';
+
+export interface AdminHero extends Point {
+  id: string;
+  name: string;
+}
+
+export interface AdminRoom {
+  key: string;
+  scene: string;
+  online: number;
+  /** In a crowd, only some of them. Those of the scene asked for come first. */
+  heroes: AdminHero[];
+}
+
+export interface AdminNode {
+  id: string;
+  address: string;
+  world: string;
+  players: number;
+  /** A `silent` node has a lease, and did not answer. */
+  state: 'ready' | 'full' | 'draining' | 'no-database' | 'silent';
+  rooms: AdminRoom[];
+}
+
+export interface AdminCluster {
+  nodes: AdminNode[];
+  closedGates: { scene: string; gate: string }[];
+}
+
+export interface AdminScene extends Size {
+  id: string;
+  /** Its place on the map. */
+  box: Rect;
+  /** An SVG path of its solid cells, each `cell` pixels wide. */
+  walls: string;
+  cell: number;
+  gates: { id: string; area: Rect; to: { scene: string; gate: string } | null }[];
+  markers: string[];
+}
+
+export interface AdminWorld extends Size {
+  hash: string;
+  scenes: AdminScene[];
+}
+
+export interface AdminCrossing {
+  id: string;
+  /** When it ended, in ISO 8601. */
+  at: string;
+  cause: string;
+  gate: string;
+  from: string;
+  to: string;
+  outcome: 'arrived' | 'refused';
+  reason?: string;
+  steps: { name: string; ms: number }[];
+}
+
+export interface AdminMatch {
+  id: string;
+  name: string;
+  room: string;
+}
+
+export interface AdminPlayer extends AdminMatch {
+  /** The node that has its hero, if it is online. */
+  node: string | null;
+  session: number;
+  visit: number;
+  /** As last saved. */
+  data: unknown;
+  /** Newest first. */
+  crossings: AdminCrossing[];
+}
