@@ -81,7 +81,7 @@ export interface BrowserGame {
   /** Handlers of the server's messages, by type. */
   messages?: Readonly<Record<string, (payload: unknown, play: Play) => void>>;
   /** Fills the HUD. Called whenever the player's or the room's synchronized data changes. */
-  hud?(element: HTMLElement, data: { player: Data; room: Data }, play: Play): void;
+  hud?: (element: HTMLElement, data: { player: Data; room: Data }, play: Play) => void;
   /** Transition effects that gates can name. */
   effects?: readonly Effect[];
   /** Loading looks that gates can name. */

@@ -157,3 +157,15 @@ test('a refusal uncovers the screen in the frame in which control returns', () =
   crossing.refuse();
   expect(crossing.play(1)).toMatchObject({ t: 0, ended: true });
 });
+
+test.each([
+  ['right', 'run'],
+  ['top', 'soar'],
+  ['door', 'door-in'],
+  ['no', 'vanish'],
+])('leaving by %s gate is drawn as %s, and then hidden', (gate, pose) => {
+  const hero = { ...waitingHero({ x: 40, y: 96 }, 1, 1), grounded: true, vx: 1 };
+  startLeaving(hero, LEAVING, findGate(scene, gate));
+  const poses = [hero, { ...hero, countdown: 0 }].map((at) => poseOf(at, scene, rules));
+  expect(poses).toEqual([pose, 'hidden']);
+});

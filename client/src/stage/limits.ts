@@ -18,4 +18,6 @@ export const STAGE_LIMITS = {
   idleMs: 100,
   /** In each room on screen. */
   particles: 400,
+  /** Particle pools kept for rooms to come. */
+  idlePools: 4,
 };

@@ -14,8 +14,8 @@ export function paint(name: string, width: number, height: number, draw: (brush:
     // Kept off the GPU, where it would be lost together with the WebGL context.
     const brush = resource.getContext('2d', { willReadFrequently: true });
     if (brush) draw(brush);
-    // The tiles of an atlas would bleed into each other in its smaller levels.
-    const autoGenerateMipmaps = width <= LARGEST_SPRITE;
+    // The tiles of an atlas would bleed into each other in its smaller levels, and a gradient needs none.
+    const autoGenerateMipmaps = width > 1 && width <= LARGEST_SPRITE;
     const source = new CanvasSource({ resource, label: name, autoGenerateMipmaps });
     texture = new Texture({ source });
     painted.set(name, texture);

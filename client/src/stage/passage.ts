@@ -41,6 +41,12 @@ export class Passage {
     return this.transition?.scene !== undefined;
   }
 
+  /** A recovery into the scene that is on the screen, which is never covered. */
+  get seamless(): boolean {
+    const same = this.from?.link.sceneId === this.to?.link.sceneId;
+    return same && this.plan.cue.cause === 'resume' && !this.transition;
+  }
+
   /** `tickShare` is how far the clock is from the last tick to the next. */
   update(seconds: number, tickShare: number): void {
     const leaving = this.#leavingSeconds(tickShare);
@@ -60,7 +66,7 @@ export class Passage {
 
   #cut(leaving: number): void {
     if (leaving > 0) return;
-    const overdue = this.waited > CUT_PATIENCE_SECONDS && this.plan.cue.cause !== 'resume';
+    const overdue = this.waited > CUT_PATIENCE_SECONDS && !this.seamless;
     // A hero that is not ready yet is hidden, and would blink.
     const view = this.to?.hero.ready && !this.opened ? this.#open(this.to) : undefined;
     if (view || overdue) this.transition ??= this.#director.replace(undefined);

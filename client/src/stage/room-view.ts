@@ -99,7 +99,7 @@ export class RoomView implements DirectorScene {
 
     const frozen = hero.phase === Phase.leaving && camera.placed;
     this.#vista.update(scene, screen, frozen ? undefined : at, seconds);
-    cast.placeNames(camera);
+    cast.placeNames(camera, scene);
     this.#marks?.update(now, visit.closed);
     this.sparks.update(seconds, visit.closed);
     this.#placePrompt(visit, scene);
@@ -123,6 +123,8 @@ export class RoomView implements DirectorScene {
     }
     const { urls } = this.#wanted;
     const art = urls.every((url) => images.get(url)) ? scene.art : undefined;
+    // Art that is on show stays until a variant's has come.
+    if (scene.art && !art && this.#drawn?.art) return;
     if (this.#drawn && this.#drawn.art === art && this.#drawn.grid === scene.grid) return;
     this.#drawn = { art, grid: scene.grid };
     this.imageUrls = art ? urls : [];

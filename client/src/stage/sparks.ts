@@ -11,6 +11,9 @@ const PRESET_TILE = 16;
 /** After a pause, the motes that it would have made do not all come at once. */
 const LONGEST_STEP_SECONDS = 0.25;
 
+/** The pools of rooms that have gone, so that a crossing makes no new particles or buffers. */
+const idle: { tile: number; pool: ParticlePool }[] = [];
+
 /** A room's particles: motes at the gates that are open, and whatever its figures send out. */
 export class Sparks {
   readonly pool: ParticlePool;
@@ -18,10 +21,10 @@ export class Sparks {
 
   constructor(scene: Scene) {
     this.#scene = scene;
-    this.pool = new ParticlePool({
-      capacity: STAGE_LIMITS.particles,
-      scale: scene.tile / PRESET_TILE,
-    });
+    const index = idle.findIndex(({ tile }) => tile === scene.tile);
+    const [reused] = index < 0 ? [] : idle.splice(index, 1);
+    const scale = scene.tile / PRESET_TILE;
+    this.pool = reused?.pool ?? new ParticlePool({ capacity: STAGE_LIMITS.particles, scale });
   }
 
   get view(): Container {
@@ -43,6 +46,9 @@ export class Sparks {
   }
 
   destroy(): void {
-    this.pool.destroy();
+    this.pool.clear();
+    this.view.removeFromParent();
+    idle.push({ tile: this.#scene.tile, pool: this.pool });
+    if (idle.length > STAGE_LIMITS.idlePools) idle.shift()?.pool.destroy();
   }
 }

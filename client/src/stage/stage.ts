@@ -94,9 +94,8 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     const { session, crossings } = this;
     session?.update(now);
     crossings.update(session?.visit, seconds, session?.progress ?? 0);
-    const { to, transition, plan } = crossings.passage ?? {};
-    // A resume never covers the screen.
-    if (to && (transition?.holding || plan?.cue.cause === 'resume')) this.loader.unblock(to.link);
+    const { to, transition, seamless } = crossings.passage ?? {};
+    if (to && (transition?.holding || seamless)) this.loader.unblock(to.link);
     this.director.update(seconds);
     const state = this.#currentState();
     this.#paused = state === 'paused';
@@ -117,9 +116,7 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     const { passage } = this.crossings;
     if (!visit || (!passage && !this.room)) return 'loading';
     const crossing = passage && !passage.transition?.ended;
-    if (crossing && passage.plan.cue.cause === 'resume' && !passage.transition && this.room) {
-      return this.state;
-    }
+    if (passage?.seamless) return this.state;
     if (crossing && !passage.opened) {
       if (!passage.transition?.holding && this.room) return 'exiting';
       return passage.to?.link.ready ? 'entering' : 'loading';

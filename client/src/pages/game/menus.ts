@@ -38,12 +38,10 @@ export function connectMenus(stage: Stage): void {
     element('#players').replaceChildren(...players);
     pause.show();
   });
-  for (const gesture of ['keydown', 'click', 'pointerup']) {
-    addEventListener(gesture, () => {
-      // Escape, for one, is no gesture, and a context made without one logs a warning.
-      if (navigator.userActivation?.isActive ?? true) audio.unlock();
-    });
-  }
+  // Escape, for one, is no gesture, and a context made without one logs a warning.
+  const unlock = () => (navigator.userActivation?.isActive ?? true) && audio.unlock();
+  for (const gesture of ['keydown', 'click', 'pointerup']) addEventListener(gesture, unlock);
+  controls.on('press', unlock);
 }
 
 function steer(input: string): void {

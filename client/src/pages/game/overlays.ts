@@ -1,7 +1,7 @@
 import { isRevealed } from '#shared/hero/hero';
 import { guarded } from '../../director/scene.ts';
 import type { Session } from '../../session/session.ts';
-import type { Play } from '../../stage/browser-game.ts';
+import type { Data, Play } from '../../stage/browser-game.ts';
 import { lookUp, parseData } from '../../stage/data.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { element, flash, write } from './dom.ts';
@@ -9,6 +9,15 @@ import { DEFAULT_LOOK, LOOKS } from './looks.ts';
 
 /** A load that is over sooner shows no look. */
 const SLOW_MS = 350;
+
+/** The HUD of a game that has none: the player's numbers, and the flags that are set. */
+function listData(hud: HTMLElement, { player }: { player: Data }): void {
+  const items = Object.entries(player).flatMap(([name, value]) => {
+    if (typeof value === 'number') return `${name} ${value}`;
+    return value === true ? name : [];
+  });
+  write(hud, items.join(' · '));
+}
 
 /** What the page lays over the stage during play: the loading look, the room's name, the HUD. */
 export class Overlays {
@@ -21,6 +30,8 @@ export class Overlays {
   #problem = '';
   #named: string | undefined;
   #hudData = '';
+  /** Kept from the last visit until this one has been told its own, or the HUD would blink. */
+  #player: Data = {};
 
   constructor(stage: Stage, play: Play) {
     this.#stage = stage;
@@ -86,14 +97,15 @@ export class Overlays {
 
   #fillHud({ visit }: Session): void {
     const { game } = this.#stage;
-    // Until its link is ready a visit has been told no data, and the HUD would blink.
-    if (!game.hud || !visit?.confirmed.ready) return;
+    if (!visit?.confirmed.ready) return;
     const room = visit.link.state?.data;
-    const data = JSON.stringify([visit.data, room]);
+    if (visit.link.own?.visit === visit.number) this.#player = visit.data;
+    const player = this.#player;
+    const data = JSON.stringify([player, room]);
     if (data === this.#hudData) return;
     this.#hudData = data;
     guarded(() =>
-      game.hud?.(element('#hud'), { player: visit.data, room: parseData(room) }, this.#play),
+      (game.hud ?? listData)(element('#hud'), { player, room: parseData(room) }, this.#play),
     );
   }
 }

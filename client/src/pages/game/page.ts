@@ -1,6 +1,6 @@
 // Lets the page run under a content security policy that forbids `eval`.
 import 'pixi.js/unsafe-eval';
-import { isWebGLSupported, WebGLRenderer } from 'pixi.js';
+import { isWebGLSupported } from 'pixi.js';
 import { guarded } from '../../director/scene.ts';
 import { registerEffect } from '../../effects/registry.ts';
 import { withDefaults } from '../../input/bindings.ts';
@@ -13,6 +13,7 @@ import type { Session } from '../../session/session.ts';
 import type { BrowserGame, Play } from '../../stage/browser-game.ts';
 import { lookUp } from '../../stage/data.ts';
 import { STAGE_LIMITS } from '../../stage/limits.ts';
+import { createRenderer } from '../../stage/renderer.ts';
 import { Stage } from '../../stage/stage.ts';
 import { DebugPanel } from './debug-panel.ts';
 import { element, flash, write } from './dom.ts';
@@ -39,12 +40,7 @@ async function run(game: BrowserGame): Promise<void> {
   if (!isWebGLSupported()) return showEnding(ENDINGS.noWebGl);
   for (const effect of game.effects ?? []) guarded(() => registerEffect(effect));
 
-  const renderer = new WebGLRenderer();
-  await renderer.init({
-    canvas: element<HTMLCanvasElement>('canvas'),
-    skipExtensionImports: true,
-    antialias: false,
-  });
+  const renderer = await createRenderer(element('canvas'));
   const controls = new Controls(withDefaults(game.inputs));
   const touch = new TouchButtons(element('#touch'), controls);
   const stage = new Stage(renderer, controls, game);

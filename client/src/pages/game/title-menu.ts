@@ -44,10 +44,12 @@ export function askToPlay(stage: Stage): Promise<void> {
       menu.close();
       resolve();
     };
-    const moves = DIRECTIONS.flatMap((name) => stage.controls.bindings[name]?.keys ?? []);
     const onKey = (event: KeyboardEvent) => {
-      const typing = event.target instanceof HTMLInputElement;
-      if (!typing && [...moves, 'Enter', 'Space'].includes(event.code)) play(event);
+      if (event.target instanceof HTMLInputElement) return;
+      const { controls } = stage;
+      const move = DIRECTIONS.find((name) => controls.bindings[name]?.keys?.includes(event.code));
+      if (move) controls.press('keyboard', event.code, move);
+      if (move || event.code === 'Enter' || event.code === 'Space') play(event);
     };
     const onClick = (event: MouseEvent) => {
       if (event.target instanceof Element && !event.target.closest('label, nav')) play(event);

@@ -2,6 +2,7 @@ import { Container, type Text } from 'pixi.js';
 import { type Hero, Phase } from '#shared/hero/hero';
 import { heroSize } from '#shared/movement/space';
 import type { Rules } from '#shared/rules';
+import { clamp } from '#shared/world/geometry';
 import type { Scene } from '#shared/world/scene';
 import type { Sound } from '../../audio/synth.ts';
 import { PARTICLE_PRESETS } from '../../particles/presets.ts';
@@ -17,7 +18,6 @@ import { wanderer } from './wanderer.ts';
 
 const OTHERS_VOLUME = 0.35;
 const IMPACT = { ...PARTICLE_PRESETS.dust, count: 30, speed: 170 };
-const AIRBORNE: readonly Pose[] = ['fall', 'dive'];
 const SOUND_OF_POSE: Partial<Record<Pose, Sound>> = {
   jump: 'jump',
   kneel: 'crash',
@@ -64,7 +64,7 @@ export class Cast {
     );
   }
 
-  placeNames({ origin, zoom }: Camera): void {
+  placeNames({ origin, zoom }: Camera, scene: Scene): void {
     for (const [id, name] of this.#labels) {
       if (this.heroes.last(id)) continue;
       name.destroy();
@@ -75,7 +75,8 @@ export class Cast {
       if (!name.parent) this.#labels.set(hero.id, this.names.addChild(name));
       name.text = hero.name;
       name.visible = hero.pose !== 'hidden' && !isGoing(hero);
-      name.position.set(origin.x + hero.x * zoom, origin.y + (hero.y - hero.height * 1.3) * zoom);
+      const x = clamp(hero.x * zoom, name.width / 2, scene.width * zoom - name.width / 2);
+      name.position.set(origin.x + x, origin.y + (hero.y - hero.height * 1.3) * zoom);
     }
   }
 
@@ -87,7 +88,7 @@ export class Cast {
     if (before.pose === hero.pose) return;
     const sound = SOUND_OF_POSE[hero.pose];
     if (sound) play(sound);
-    if (!AIRBORNE.includes(before.pose) || !hero.grounded) return;
+    if (before.grounded || before.climbing || !hero.grounded) return;
     this.#room.burst(PARTICLE_PRESETS.dust, hero);
     if (hero.pose === 'kneel') this.#room.burst(IMPACT, hero);
     else play('land');

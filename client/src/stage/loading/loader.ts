@@ -42,8 +42,11 @@ export class Loader {
 
   async prepare(link: Link, scene: SceneResponse): Promise<void> {
     const load = new SceneLoad(scene.id, {
-      fetch: (progress) =>
-        this.#fetch(imageUrls(link.worldUrl, (link.shownScene ?? scene).art), progress),
+      fetch: async (progress) => {
+        // Only the room's state tells which variant to fetch.
+        if (scene.variants && !link.state) await this.#firstState(link);
+        await this.#fetch(imageUrls(link.worldUrl, (link.shownScene ?? scene).art), progress);
+      },
       activate: () => {
         loaded.spare = this.#build(link, scene);
         loaded.active = true;
@@ -100,6 +103,18 @@ export class Loader {
     if (cue) return cue.fetchAfterFade === true;
     const gates = visit.link.scene?.gates.filter((gate) => gate.to?.scene === link.sceneId) ?? [];
     return gates.length > 0 && gates.every((gate) => gate.fetchAfterFade);
+  }
+
+  #firstState(link: Link): Promise<void> {
+    return new Promise((resolve) => {
+      const stops = (['change', 'unlink'] as const).map((event) =>
+        this.#venue.session?.on(event, () => {
+          if (!link.state && !link.closed) return;
+          for (const stop of stops) stop?.();
+          resolve();
+        }),
+      );
+    });
   }
 
   #viewOf(link: Link): RoomView | undefined {

@@ -18,5 +18,7 @@ export interface Tilemap extends Container {
   tile(image: number, x: number, y: number, options: TileOptions): void;
 }
 
-export const Tilemap = (library as unknown as { Tilemap: new (image: TextureSource) => Tilemap })
-  .Tilemap;
+export const { Tilemap, settings: tilemapSettings } = library as unknown as {
+  Tilemap: new (image: TextureSource) => Tilemap;
+  settings: { TEXTURES_PER_TILEMAP: number };
+};

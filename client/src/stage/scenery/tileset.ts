@@ -49,7 +49,7 @@ const PIECES = {
       fill(brush, '#c9566a', `M${x + 11} 64V${top}L${x + 22} 64z`);
     }
   },
-  water: (brush) => fill(brush, '#3d9be070', SQUARE),
+  water: (brush) => fill(brush, '#1c7fd0a0', SQUARE),
   wave0: (brush) => wave(brush, 0),
   wave1: (brush) => wave(brush, 1),
   wave2: (brush) => wave(brush, 2),
@@ -149,7 +149,7 @@ function wave(brush: Brush, step: number): void {
     const x = (i - 1) * 4;
     return `${x} ${7 + 2.5 * Math.sin((x / TILE + step / 4) * 2 * Math.PI)}`;
   });
-  fill(brush, '#3d9be070', `M${points.join('L')}V64H-4z`);
+  fill(brush, '#1c7fd0a0', `M${points.join('L')}V64H-4z`);
   stroke(brush, '#d0f0ffcc', 2.5, `M${points.join('L')}`);
 }
 
