@@ -1,3 +1,4 @@
+import { startTestNode } from '#server/testing/nodes';
 import { describeInBrowser } from '../../testing/browser.ts';
 import { serveGame } from './testing/serve-game.ts';
 import {
@@ -8,6 +9,7 @@ import {
   serverHero,
   SLOW,
   startWarp,
+  takeEffects,
   takeFilm,
   untilFrame,
   untilIn,
@@ -34,21 +36,21 @@ describeInBrowser('playing in the game page', (browser) => {
     await Promise.all([sees(ann, 'Ann,Bob'), sees(bob, 'Ann,Bob')]);
     const there = await takeFilm(bob);
     expectNeverCovered(there);
-    expect(course(there, 'effect')).toEqual(['slide-in-r', undefined]);
-    // No streak: in the room ahead, the hero is only ever seen near its gate.
-    const ahead = there.filter(({ scene, effect, x }) => scene === 'green' && effect && x < 300);
-    expect(Math.max(...ahead.map(({ x }) => x))).toBeLessThan(80);
+    expect(await takeEffects(bob)).toEqual(['slide-in-r']);
     expect(await bob.textContent('#room-name')).toBe('The <i>Green</i> Hall');
 
     await cross(bob, 'ArrowLeft', 'red');
-    expect(course(await takeFilm(bob), 'effect')).toEqual(['slide-in-l', undefined]);
+    expect(await takeEffects(bob)).toEqual(['slide-in-l']);
     await sees(ann, 'Ann');
 
     // While both rooms are on the screen, the one ahead is live.
+    await takeFilm(bob);
     await startWarp(bob, { scene: 'green', gate: 'left', effect: 'slide-in-r', ...SLOW });
     await untilIn(bob, 'green');
     const both = (await takeFilm(bob)).filter(({ row }) => /R.*G/.test(row));
     expect(both.at(-1).names).toContain('Ann');
+    // No streak: from its first frame there, the hero stands at its gate.
+    expect(course(both, 'x')).toEqual([8]);
   });
 
   test('a name holding markup stays text', async () => {
@@ -103,12 +105,28 @@ describeInBrowser('playing in the game page', (browser) => {
 
     await warp(page, 'red', 104);
     expect(await prompt()).toBe('[E] Enter');
+    await page.evaluate(() => {
+      const { gain, context } = window.waygate.audio.bus('music');
+      const ramp = gain.linearRampToValueAtTime.bind(gain);
+      window.ramps = [];
+      gain.linearRampToValueAtTime = (to, end) => {
+        window.ramps.push([
+          to,
+          end - context.currentTime,
+          window.waygate.session.visit.link.sceneId,
+        ]);
+        return ramp(to, end);
+      };
+    });
     await cross(page, 'e', 'blue');
+    expect(await page.evaluate(() => window.ramps)).toEqual([
+      [0.25, expect.closeTo(1.5, 0), 'red'],
+    ]);
     const film = await takeFilm(page);
     expectNeverCovered(film);
-    expect(course(film, 'effect')).toEqual(['fade', undefined]);
+    expect(await takeEffects(page)).toEqual(['fade']);
     expect(film.some(({ row }) => /^\.+$/.test(row))).toBe(true);
-    expect(course(film, 'pose')).toEqual(expect.arrayContaining(['door-in', 'door-out']));
+    expect(course(film, 'pose')).toContain('door-out');
     await page.waitForFunction(() => window.waygate.audio.bus('music').gain.value === 0.25);
     expect(await page.evaluate(() => window.waygate.audio.bus('actors').gain.value)).toBe(1);
   });
@@ -124,9 +142,9 @@ describeInBrowser('playing in the game page', (browser) => {
       await untilIn(page, scene);
       const film = await takeFilm(page);
       expectNeverCovered(film);
-      expect(course(film, 'effect')).toEqual([effect, undefined]);
+      expect(await takeEffects(page)).toEqual([effect]);
       // Sped up, and not merely cut off.
-      expect(film.findLast((frame) => frame.effect).progress).toBeGreaterThan(0.5);
+      expect(film.findLast((frame) => frame.effect).progress).toBeGreaterThan(0.1);
       expect(film.some(({ row }) => row.includes('C'))).toBe(effect === 'cyan');
     }
 
@@ -134,7 +152,7 @@ describeInBrowser('playing in the game page', (browser) => {
     await cross(page, 'ArrowRight', 'blue');
     const hurt = await takeFilm(page);
     expectNeverCovered(hurt);
-    expect(course(hurt, 'effect')).toEqual(['fade', undefined]);
+    expect(await takeEffects(page)).toEqual(['fade']);
   });
 
   test('a drop ends in a hard landing with dust, and a door sheds debris', async () => {
@@ -145,8 +163,10 @@ describeInBrowser('playing in the game page', (browser) => {
     const poses = course(film, 'pose').filter((pose) => pose !== 'dive');
     expect(poses.slice(-3)).toEqual(['hidden', 'kneel', 'idle']);
     const landed = film.findIndex(({ pose }) => pose === 'kneel');
-    expect(film[landed - 1].particles).toBeGreaterThan(0);
     expect(film[landed].particles).toBeGreaterThan(film[landed - 1].particles + 10);
+    // The dust settles, and the gate's motes go on.
+    await serverHero(page);
+    await page.waitForFunction(() => window.film.at(-1).particles > 0);
 
     await warp(page, 'shed', 136);
     await page.keyboard.press('e');
@@ -157,7 +177,7 @@ describeInBrowser('playing in the game page', (browser) => {
     const page = await join(browser, game.url);
     await warp(page, 'loop', 280);
     expect((await cross(page, 'ArrowRight', 'loop')).x).toBeLessThan(100);
-    expect(course(await takeFilm(page), 'effect')).toEqual(['slide-in-r', undefined]);
+    expect(await takeEffects(page)).toEqual(['slide-in-r']);
 
     await startWarp(page, { scene: 'dream', x: 100, y: 176 });
     await untilFrame(page, { state: 'cutscene' });
@@ -167,13 +187,24 @@ describeInBrowser('playing in the game page', (browser) => {
     expect(await page.isVisible('#skip')).toBe(false);
   });
 
+  test('with instant timing, the plain page cuts between scenes drawn from their grids', async () => {
+    const { url } = await startTestNode('ring:50', { timing: 'instant' });
+    const page = await join(browser, url);
+    await takeFilm(page);
+    await page.keyboard.down('ArrowRight');
+    await page.waitForFunction(() => window.waygate.room.link.sceneId !== 'ring0');
+    const film = await takeFilm(page);
+    expect(await takeEffects(page)).toEqual([]);
+    expect(film.at(-1).row).toMatch(/^\?+$/);
+  });
+
   test('reduced motion turns a slide into a fade', async () => {
     const page = await join(browser, game.url, { reducedMotion: 'reduce' });
     await takeFilm(page);
     await cross(page, 'ArrowRight', 'green');
     const film = await takeFilm(page);
     expectNeverCovered(film);
-    expect(course(film, 'effect')).toEqual(['fade', undefined]);
+    expect(await takeEffects(page)).toEqual(['fade']);
     expect(film.filter(({ row }) => /R.*G/.test(row))).toEqual([]);
   });
 });

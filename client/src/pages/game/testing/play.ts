@@ -1,4 +1,5 @@
 // Plays the game page in Chromium against a real node.
+import { jest } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import type { PageOptions, TestBrowser } from '../../../testing/browser.ts';
 import { installRecorder } from './recorder.ts';
@@ -9,6 +10,10 @@ const FLOOR = 176;
 /** A crossing that stays on the screen long enough for the slowest machine to draw it. */
 export const SLOW = { effectSeconds: 1.5, delay: 1 };
 
+/** Only bounds a hang: in software, on a busy machine, a page takes long to start. */
+const PATIENCE_MS = 60_000;
+jest.setTimeout(3 * PATIENCE_MS);
+
 let guests = 0;
 
 export function openPage(browser: TestBrowser, url: string, options: PageOptions = {}) {
@@ -16,6 +21,7 @@ export function openPage(browser: TestBrowser, url: string, options: PageOptions
     viewport: VIEWPORT,
     ...options,
     async prepare(page) {
+      page.setDefaultTimeout(PATIENCE_MS);
       await page.addInitScript(installRecorder);
       await options.prepare?.(page);
     },
@@ -30,6 +36,7 @@ export async function join(
 ) {
   const page = await openPage(browser, `${url}/?name=${encodeURIComponent(name)}`, options);
   await untilFrame(page, { state: 'playing' });
+  await takeEffects(page);
   return page;
 }
 
@@ -49,6 +56,11 @@ export function untilIn(page: Page, scene: string) {
 /** The frames since the last call. */
 export function takeFilm(page: Page) {
   return page.evaluate(() => window.film.splice(0));
+}
+
+/** The effects that have been played since the last call, but for the login's. */
+export function takeEffects(page: Page) {
+  return page.evaluate(() => window.effects.splice(0));
 }
 
 export function startWarp(page: Page, destination: object) {

@@ -1,6 +1,7 @@
 /**
  * Runs in the page before its script. Keeps what every frame showed in `window.film`, with a row of
- * pixels as letters, and calls `window.onFrame` after each.
+ * pixels as letters, and calls `window.onFrame` after each. `window.effects` lists the effects
+ * played, which a slow machine may draw no frame of.
  */
 export function installRecorder() {
   const LETTERS = {
@@ -16,6 +17,7 @@ export function installRecorder() {
   const POINTS = 20;
   let stage;
   window.film = [];
+  window.effects = [];
   window.ownFigure = (view = stage.room) => view?.cast.heroes.shown.find((hero) => hero.own);
   window.rowAt = (share) => {
     const { gl } = stage.renderer;
@@ -54,6 +56,12 @@ export function installRecorder() {
     get: () => stage,
     set(value) {
       stage = value;
+      const replace = stage.director.replace.bind(stage.director);
+      stage.director.replace = (...request) => {
+        const transition = replace(...request);
+        if (transition.effect) window.effects.push(transition.effect.id);
+        return transition;
+      };
       const render = stage.render.bind(stage);
       stage.render = () => {
         render();

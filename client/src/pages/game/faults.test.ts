@@ -1,0 +1,173 @@
+// What other games got wrong.
+import { describeInBrowser } from '../../testing/browser.ts';
+import {
+  course,
+  cross,
+  expectNeverCovered,
+  join,
+  openPage,
+  serverHero,
+  SLOW,
+  startWarp,
+  takeFilm,
+  untilFrame,
+  untilIn,
+} from './testing/play.ts';
+import { serveGame } from './testing/serve-game.ts';
+
+const SLOW_FADE = { scene: 'green', gate: 'left', effect: 'fade', ...SLOW };
+
+function untilMidEffect(page) {
+  return page.waitForFunction(() => window.film.at(-1)?.progress > 0);
+}
+
+describeInBrowser('the game page under faults', (browser) => {
+  const game = serveGame();
+
+  test('a crossing completes in a tab that is hidden mid-transition', async () => {
+    const page = await join(browser, game.url);
+    await page.evaluate(() => {
+      const request = window.requestAnimationFrame;
+      const waiting = [];
+      window.onFrame = ({ progress }) => {
+        if (!(progress > 0)) return;
+        window.onFrame = undefined;
+        window.requestAnimationFrame = (callback) => waiting.push(callback);
+      };
+      window.show = () => {
+        window.requestAnimationFrame = request;
+        for (const callback of waiting) request(callback);
+      };
+    });
+    await startWarp(page, { ...SLOW_FADE, fetchAfterFade: true });
+    const arrived = () => {
+      const { link, confirmed } = window.waygate.session.visit;
+      return link.sceneId === 'green' && confirmed.phase === 0;
+    };
+    await page.waitForFunction(arrived, undefined, { polling: 50 });
+    expect((await takeFilm(page)).at(-1).effect).toBe('fade');
+    await page.evaluate(() => window.show());
+    await untilIn(page, 'green');
+    const [first] = await takeFilm(page);
+    expect([first.state, first.row]).toEqual(['playing', expect.stringContaining('GGGGGG')]);
+  });
+
+  test('the new scene shows and input returns after the WebGL context is lost mid-effect, twice', async () => {
+    const page = await join(browser, game.url, { name: 'MMMMMM' });
+    await page.evaluate(() => {
+      window.loser = window.waygate.renderer.gl.getExtension('WEBGL_lose_context');
+    });
+    for (const [scene, gate, effect] of [
+      ['green', 'left', 'cross-fade'],
+      ['red', 'right', 'flip-x-left-over'],
+    ]) {
+      await page.evaluate(() => {
+        window.onFrame = ({ progress, names }) => {
+          if (!(progress > 0) || !names?.length) return;
+          window.onFrame = undefined;
+          window.loser.loseContext();
+        };
+      });
+      await startWarp(page, { scene, gate, effect, ...SLOW });
+      await page.getByText('The graphics were reset').waitFor();
+      await page.evaluate(() => window.loser.restoreContext());
+      await page.waitForFunction(() => !['lost', undefined].includes(window.film.at(-1).row));
+      await takeFilm(page);
+      await untilIn(page, scene);
+      expectNeverCovered(await takeFilm(page));
+    }
+    expect((await cross(page, 'ArrowRight', 'green')).row).toContain('GGGGGG');
+  });
+
+  test('the network drops mid-fade: the page says so, and goes on when it is back', async () => {
+    const proxy = await game.proxy();
+    const page = await join(browser, proxy.url, { allowErrors: /net::|WebSocket/ });
+    await startWarp(page, SLOW_FADE);
+    await untilFrame(page, { scene: 'green' });
+    proxy.down();
+    await page.getByText('Reconnecting…').waitFor();
+    proxy.up();
+    await page.waitForSelector('body[data-status=online]');
+    expect((await untilIn(page, 'green')).row).toContain('GGGGGG');
+    expect(await page.isVisible('#status')).toBe(false);
+
+    // In play, a recovery never takes the picture away.
+    await takeFilm(page);
+    proxy.down();
+    await page.getByText('Reconnecting…').waitFor();
+    proxy.up();
+    await page.waitForFunction(() => {
+      const { room, session } = window.waygate;
+      return session.status === 'online' && room.visit === session.visit;
+    });
+    expect((await takeFilm(page)).filter(({ row }) => !row.includes('GGGGGG'))).toEqual([]);
+    await cross(page, 'ArrowLeft', 'red');
+  });
+
+  test('a reload mid-fade comes back as the same player, in the room ahead', async () => {
+    const page = await join(browser, game.url);
+    const player = await page.evaluate(() => window.waygate.session.playerId);
+    await startWarp(page, SLOW_FADE);
+    await untilFrame(page, { scene: 'green', effect: 'fade' });
+    await page.reload();
+    expect((await untilIn(page, 'green')).row).toContain('GGGGGG');
+    expect(await page.evaluate(() => window.waygate.session.playerId)).toBe(player);
+  });
+
+  test('without WebGL the page says what is missing', async () => {
+    const page = await openPage(browser, game.url, {
+      prepare: (blank) =>
+        blank.addInitScript(() => {
+          HTMLCanvasElement.prototype.getContext = () => null;
+        }),
+    });
+    await page.locator('#ending').waitFor();
+    expect(await page.textContent('#ending h2')).toBe('WebGL is not available');
+  });
+
+  test('a key released during the fade or out of focus does not stick, and a held one acts', async () => {
+    const page = await join(browser, game.url);
+    await page.keyboard.down('ArrowLeft');
+    await startWarp(page, SLOW_FADE);
+    await untilMidEffect(page);
+    await page.keyboard.up('ArrowLeft');
+    await untilIn(page, 'green');
+    expect(await serverHero(page)).toMatchObject({ vx: 0, facing: 1, phase: 0 });
+
+    await startWarp(page, { scene: 'shed', x: 20, y: 176, delay: 0.5 });
+    await untilMidEffect(page);
+    await page.keyboard.down('ArrowRight');
+    await page.waitForFunction(() => {
+      const { link, confirmed } = window.waygate.session.visit;
+      // The release then happens in another window, and this one never hears of it.
+      return link.sceneId === 'shed' && confirmed.vx > 0 && dispatchEvent(new Event('blur'));
+    });
+    const { vx, x } = await serverHero(page);
+    expect(vx).toBe(0);
+    expect(x).toBeLessThan(280);
+  });
+
+  test('a fast there and back with late patches ends in the last scene', async () => {
+    const page = await join(browser, (await game.proxy(400)).url);
+    await takeFilm(page);
+    // Each turn is made the moment the hero is seen on the other side.
+    await page.evaluate(() => {
+      const { session, controls } = window.waygate;
+      const turns = ['left', 'right', 'left'];
+      controls.press('keyboard', 'test', 'right');
+      session.on('visit', () => {
+        window.done = turns.length === 0;
+        if (window.done) controls.releaseAll();
+        else controls.press('keyboard', 'test', turns.shift());
+      });
+    });
+    await page.waitForFunction(() => window.done);
+    await untilIn(page, 'red');
+    const film = await takeFilm(page);
+    expect(course(film, 'scene')).toEqual(['red', 'green', 'red', 'green', 'red']);
+    expectNeverCovered(film);
+    expect(
+      await page.evaluate(() => window.waygate.room.visit === window.waygate.session.visit),
+    ).toBe(true);
+  });
+});
