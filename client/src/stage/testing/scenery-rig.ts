@@ -1,16 +1,7 @@
 // Draws art with the real scenery code, and reads it back as letters.
 import { Container, Sprite, Texture, WebGLRenderer } from 'pixi.js';
 import { Scenery } from '../scenery/scenery.ts';
-
-const LETTERS = {
-  '255,0,0': 'R',
-  '0,255,0': 'G',
-  '0,0,255': 'B',
-  '255,255,0': 'Y',
-  '255,255,255': 'W',
-  '0,0,0': '.',
-  '128,0,0': 'r',
-};
+import { LETTERS } from './letters.ts';
 
 /** Two rows of four pixels: RGWW over BYWW. */
 const canvas = Object.assign(document.createElement('canvas'), { width: 4, height: 2 });

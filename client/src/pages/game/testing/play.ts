@@ -1,6 +1,7 @@
 // Plays the game page in Chromium against a real node.
 import { jest } from '@jest/globals';
 import type { Page } from 'playwright-core';
+import { LETTERS } from '../../../stage/testing/letters.ts';
 import type { PageOptions, TestBrowser } from '../../../testing/browser.ts';
 import { installRecorder } from './recorder.ts';
 
@@ -22,7 +23,7 @@ export function openPage(browser: TestBrowser, url: string, options: PageOptions
     ...options,
     async prepare(page) {
       page.setDefaultTimeout(PATIENCE_MS);
-      await page.addInitScript(installRecorder);
+      await page.addInitScript(installRecorder, LETTERS);
       await options.prepare?.(page);
     },
   });

@@ -3,17 +3,7 @@
  * pixels as letters, and calls `window.onFrame` after each. `window.effects` lists the effects
  * played, which a slow machine may draw no frame of.
  */
-export function installRecorder() {
-  const LETTERS = {
-    '255,0,0': 'R',
-    '0,255,0': 'G',
-    '0,0,255': 'B',
-    '255,255,0': 'Y',
-    '255,255,255': 'W',
-    '0,255,255': 'C',
-    '255,0,255': 'M',
-    '0,0,0': '.',
-  };
+export function installRecorder(letters: Record<string, string>) {
   const POINTS = 20;
   let stage;
   window.film = [];
@@ -27,7 +17,7 @@ export function installRecorder() {
     gl.readPixels(0, Math.floor(height * (1 - share)), width, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     return Array.from({ length: POINTS }, (_, i) => {
       const at = 4 * Math.floor(((i + 0.5) * width) / POINTS);
-      return LETTERS[pixels.slice(at, at + 3).join()] ?? '?';
+      return letters[pixels.slice(at, at + 3).join()] ?? '?';
     }).join('');
   };
 
