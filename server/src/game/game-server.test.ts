@@ -33,7 +33,7 @@ test('given by both nodes at any step of a crossing, it is applied once and the 
     const { cluster, ann, coins } = await start({ timing: 'instant' });
     ann.input = RIGHT;
     await cluster.clock.until(() => ann.hero.x > 100);
-    let results;
+    let results = Promise.resolve([]);
     atStep(cluster, step, () => {
       results = Promise.all(cluster.nodes.map((node) => gameServer(node).give('ann', 'once', 1)));
     });

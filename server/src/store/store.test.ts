@@ -14,8 +14,12 @@ async function sqlStore(location) {
   return new SqlStore(database, DEFAULT_LIMITS);
 }
 
-describe('in memory', () => contract(async () => new MemoryStore(performance)));
-describe('on SQLite', () => contract(() => sqlStore(join(tempFolder(), 'a folder', 'test.db'))));
+describe('in memory', () => {
+  contract(async () => new MemoryStore(performance));
+});
+describe('on SQLite', () => {
+  contract(() => sqlStore(join(tempFolder(), 'a folder', 'test.db')));
+});
 describeWith(['POSTGRES'], 'on PostgreSQL', () => {
   let postgres;
   beforeAll(async () => {
