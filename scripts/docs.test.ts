@@ -1,0 +1,91 @@
+// The manual's listings are run as they stand, and its tables are compared with the code.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { packageRoot } from '../server/src/package-paths.ts';
+import {
+  cleanUp,
+  spawnNode,
+  startTestNode,
+  tempFolder,
+  until,
+} from '../server/src/testing/nodes.ts';
+import { joinPlayer } from '../server/src/testing/players.ts';
+import { DEFAULT_LIMITS } from '../shared/src/limits.ts';
+import { CloseCode } from '../shared/src/protocol.ts';
+import { DEFAULT_TUNING } from '../shared/src/rules.ts';
+
+const read = (path) => readFileSync(join(packageRoot, path), 'utf8');
+const firstListing = (path) => /^```[jt]s\n(.*?)^```/ms.exec(read(path))[1];
+const pairs = (path, pattern) =>
+  Object.fromEntries(
+    [...read(path).matchAll(pattern)].map(({ groups }) => [groups.name, Number(groups.value)]),
+  );
+
+test('the small game is under 40 lines: its key opens its door, and its coins last', async () => {
+  const listing = firstListing('docs/games.md');
+  expect(listing.split('\n').length).toBeLessThan(40);
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, 'game.ts'), listing);
+  const start = () =>
+    spawnNode(['game.ts', '--timing', 'instant', '--limits', 'hookMs=60000'], { cwd });
+  const first = await start();
+  const ann = await joinPlayer(first.url);
+  // It paces in front of the door, so that a late frame cannot carry it past.
+  const knock = async (done) => {
+    await until(
+      () => (ann.input = { moveX: Math.sign(248 - ann.hero.x), interact: true }) && done(),
+    );
+    ann.input = {};
+  };
+  await knock(() => ann.refusals.length > 0);
+  expect(ann.refusals[0]).toEqual({ gate: 'door', reason: 'needs-key' });
+  ann.input = { moveX: -1 };
+  await until(() => ann.session.visit.data.key);
+  await knock(() => ann.scene === 'vault');
+  await first.kill('SIGKILL');
+
+  const { url } = await start();
+  const [again, bob] = [await joinPlayer(url, { token: ann.token }), await joinPlayer(url)];
+  await until(() => again.session.visit.data.key);
+  expect([again.scene, again.session.visit.data.coins]).toEqual(['vault', 2]);
+  expect([...bob.state.entities.keys()]).toEqual(['key1']);
+});
+
+test('the client on the stock SDK crosses', async () => {
+  const { url } = await startTestNode('ring:3', { timing: 'instant' });
+  const args = ['--input-type=module', '-e', firstListing('docs/protocol.md'), 'client.js', url];
+  const child = spawn(process.execPath, args, { cwd: packageRoot });
+  cleanUp(() => child.kill('SIGKILL') && once(child, 'close'));
+  let output = '';
+  child.stdout.on('data', (data) => (output += data));
+  await until(() => output.split('\n').length > 4);
+  expect(output).toMatch(/^in ring0\nin ring1\nin ring2\nin ring0\n/);
+});
+
+test('the tables of limits, close codes and tuning are those of the code', () => {
+  expect(pairs('docs/limits.md', /^\| `(?<name>\w+)` +\| (?<value>\d+)/gm)).toEqual(DEFAULT_LIMITS);
+  expect(pairs('docs/protocol.md', /^\| (?<value>41\d\d) +\| `(?<name>\w+)`/gm)).toEqual(CloseCode);
+  expect(pairs('docs/games.md', /\| `(?<name>\w+)` (?<value>[\d.]+) /g)).toEqual(DEFAULT_TUNING);
+});
+
+test('every link between pages leads to a file and a heading', () => {
+  const pages = readdirSync(join(packageRoot, 'docs')).filter((name) => name.endsWith('.md'));
+  const anchors = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = ['README.md', ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, file, anchor]) => {
+        const path = file ? join(dirname(page), file) : page;
+        return !existsSync(join(packageRoot, path)) || (anchor && !anchors(path).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
