@@ -25,9 +25,9 @@ export class Wanderer {
       this.#moveY = Math.round(Math.random() * 2 - 1);
       this.#furthest = -Infinity;
     }
-    const mayJump = this.#blocked > 2 || Math.random() < 0.01;
+    const mayJump = this.#blocked > 2 || (hero.grounded && Math.random() < 0.01);
     if (this.#jumping > 0) this.#jumping--;
-    else if (hero.grounded && mayJump) this.#jumping = JUMP_TICKS;
+    else if (mayJump) this.#jumping = JUMP_TICKS;
     const interact = Math.random() < 0.1;
     return { moveX: this.#moveX, moveY: this.#moveY, jump: this.#jumping > 1, interact };
   }

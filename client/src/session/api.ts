@@ -6,6 +6,7 @@ import {
   PROTOCOL,
   type SceneResponse,
 } from '#shared/protocol';
+import { RecentlyUsed } from '#shared/recently-used';
 import { SESSION_LIMITS } from './limits.ts';
 
 /** The server answered, and said no. */
@@ -37,19 +38,16 @@ export function enter(url: string, token?: string, session?: number): Promise<En
 }
 
 // Shared by all sessions in a process, so a thousand bots fetch a scene once.
-const scenes = new Map<string, Promise<SceneResponse>>();
+const scenes = new RecentlyUsed<Promise<SceneResponse>>(SESSION_LIMITS.cachedScenes);
 
 /** `worldUrl` is a link's: the node's address with `/api/worlds/HASH`. */
 export function fetchScene(worldUrl: string, id: string): Promise<SceneResponse> {
   const url = `${worldUrl}/scenes/${encodeURIComponent(id)}`;
-  const scene = scenes.get(url) ?? request<SceneResponse>(url);
-  // A map keeps its order of insertion, which makes the first key the least recently used.
-  scenes.delete(url);
-  scenes.set(url, scene);
-  scene.catch(() => scenes.delete(url));
-  for (const oldest of scenes.keys()) {
-    if (scenes.size <= SESSION_LIMITS.cachedScenes) break;
-    scenes.delete(oldest);
+  let scene = scenes.get(url);
+  if (!scene) {
+    scene = request<SceneResponse>(url);
+    scenes.set(url, scene);
+    scene.catch(() => scenes.delete(url));
   }
   return scene;
 }

@@ -12,6 +12,8 @@ export const SESSION_LIMITS = {
   sceneTries: 3,
   /** Scenes kept for links to come. */
   cachedScenes: 64,
+  /** Nodes whose state types are kept. */
+  knownNodes: 64,
   /** Frames sent at once after a pause. The server banks no more credit than this. */
   catchUpFrames: 6,
   /** How far behind the server other heroes are drawn: two patches, so one may be late. */

@@ -2,9 +2,10 @@ import { Client, type InputHandle, type Room } from '@colyseus/sdk';
 import type { Input } from '#shared/movement/body';
 import type { LinkMessage, OwnMessage, SceneResponse, ServerMessages } from '#shared/protocol';
 import type { RoomState } from '#shared/state';
+import { RecentlyUsed } from '#shared/recently-used';
 import { type Scene, withVariant } from '#shared/world/scene';
 import { ApiError, baseOf, fetchScene } from './api.ts';
-import type { SessionLimits } from './limits.ts';
+import { SESSION_LIMITS, type SessionLimits } from './limits.ts';
 import { type Snapshot, Timeline } from './timeline.ts';
 
 /** What a link needs from its session. */
@@ -18,12 +19,20 @@ export interface LinkHost {
   closed(link: Link, cause: number | Error): void;
 }
 
+type SchemaConstructor<T> = new () => T;
+
+/**
+ * The state's type as each node has described it, by its process id. Later links to that node
+ * skip the description, and share its classes instead of making their own.
+ */
+const stateTypes = new RecentlyUsed<SchemaConstructor<unknown>>(SESSION_LIMITS.knownNodes);
+
 /** Hands over the room before it has joined, so that an attempt that hangs can be closed. */
 class LinkClient extends Client {
   room: Room | undefined;
 
-  protected override createRoom<T>(name: string): Room<unknown, T> {
-    const room = super.createRoom<T>(name);
+  protected override createRoom<T>(name: string, type?: SchemaConstructor<T>): Room<unknown, T> {
+    const room = super.createRoom<T>(name, type);
     // `/api/enter` serves every recovery.
     room.reconnection.enabled = false;
     this.room = room as Room;
@@ -111,7 +120,11 @@ export class Link {
   }
 
   async #connect(seat: LinkMessage['seat']): Promise<Room> {
-    const room = await this.#client.consumeSeatReservation(seat);
+    const room = await this.#client.consumeSeatReservation(seat, stateTypes.get(seat.processId));
+    stateTypes.set(
+      seat.processId,
+      (room.state as object).constructor as SchemaConstructor<unknown>,
+    );
     room.onLeave((code) => this.#end(code));
     room.onMessage('*', (type, message) => {
       if (type === 'own') this.own = message as OwnMessage;

@@ -36,13 +36,11 @@ async function bundle(name: string, options: BuildOptions): Promise<Bundle> {
   const { outputFiles } = await build({
     ...options,
     bundle: true,
-    splitting: true,
     minify: true,
     format: 'esm',
     target: 'es2022',
     outdir: 'assets',
     entryNames: name,
-    chunkNames: `${name}-[hash]`,
     loader: Object.fromEntries(images),
     logLevel: 'silent',
     write: false,

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { BlockList, isIP, isIPv6, SocketAddress } from 'node:net';
 import type { Limits } from '#shared/limits';
+import { RecentlyUsed } from '#shared/recently-used';
 import { TokenBucket } from './token-bucket.ts';
 
 export interface DoormanOptions {
@@ -18,12 +19,13 @@ const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 /** Who may come in, by origin and by address. */
 export class Doorman {
   readonly #options: DoormanOptions;
-  readonly #buckets = new Map<string, TokenBucket>();
+  readonly #buckets: RecentlyUsed<TokenBucket>;
   readonly #connections = new Map<string, number>();
   readonly #unlimited = new BlockList();
 
   constructor(options: DoormanOptions) {
     this.#options = options;
+    this.#buckets = new RecentlyUsed(options.limits.trackedAddresses);
     for (const network of [...LOOPBACK, ...options.unlimited]) {
       const [address = '', bits] = network.split('/');
       this.#unlimited.addSubnet(address, Number(bits), familyOf(address));
@@ -89,13 +91,7 @@ export class Doorman {
     if (address === undefined) return undefined;
     const key = `${kind} ${address}`;
     const bucket = this.#buckets.get(key) ?? new TokenBucket(perMinute / 60, perMinute);
-    // Re-inserted, so that the first key is the one idle for longest.
-    this.#buckets.delete(key);
     this.#buckets.set(key, bucket);
-    for (const oldest of this.#buckets.keys()) {
-      if (this.#buckets.size <= this.#options.limits.trackedAddresses) break;
-      this.#buckets.delete(oldest);
-    }
     return bucket;
   }
 }

@@ -27,8 +27,8 @@ export function pageRoutes(game: Bundle | undefined): Router {
         new Asset(extname(file), readFileSync(join(PUBLIC, file))),
       ]),
     );
-    // A bundle's files are NAME.js and NAME-HASH.js.
-    const [page = ''] = name.split(/[-.]/);
+    // A bundle's files are NAME.js, and NAME.css if it imports styles.
+    const [page = ''] = name.split('.');
     const build = Object.hasOwn(builders, page) ? builders[page] : undefined;
     if (build && !files.has(name) && !bundles.has(page)) bundles.set(page, build());
     const asset = files.get(name) ?? (await bundles.get(page))?.files.get(name);

@@ -61,7 +61,7 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
         return { name, sessionId, roomId, processId, ...(publicAddress && { publicAddress }) };
       },
       publish: () => this.#publish(room),
-      close: () => void this.disconnect(CloseCode.roomClosed),
+      close: () => this.#close(),
     };
   }
 
@@ -79,6 +79,14 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
   override onUncaughtException(err: Error, method: string): void {
     if (!(err.cause instanceof ServerError))
       this.#room?.log('error', { err, method }, 'a handler threw');
+  }
+
+  #close(): void {
+    // Colyseus cannot withdraw a seat, and each unused one would keep the room and the process alive.
+    const seats = this as unknown as Record<'_reservedSeats' | '_reservedSeatTimeouts', object>;
+    for (const timer of Object.values(seats._reservedSeatTimeouts)) clearTimeout(timer);
+    seats._reservedSeats = {};
+    void this.disconnect(CloseCode.roomClosed);
   }
 
   /** The node ticks and patches all of its rooms from one timer. */

@@ -25,7 +25,7 @@ export class Path {
   }
 
   /** Extends the path in a straight line. The whole line is tested, so no speed skips a gate. */
-  extend = (to: Point): void => {
+  extend(to: Point): void {
     if (this.met) return;
     const from = this.#box;
     this.#box = boxAt(to, this.#size);
@@ -33,16 +33,15 @@ export class Path {
     const dy = this.#box.y - from.y;
     let soonest = Infinity;
     for (const gate of this.#scene.gates) {
-      if (!this.#fires(gate, dx, dy)) continue;
       const time = timeOfTouch(from, dx, dy, gate.area);
-      if (time < soonest) {
+      if (time < soonest && this.#fires(gate, dx, dy)) {
         soonest = time;
         this.met = gate;
       }
     }
     const share = Math.min(1, soonest);
     if (this.#hurts(from, dx * share, dy * share)) this.met = 'hazard';
-  };
+  }
 
   #fires(gate: Gate, dx: number, dy: number): boolean {
     if (gate.to === null || !firesOnTouch(gate) || this.#closed.has(gate.id)) return false;

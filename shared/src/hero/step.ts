@@ -62,7 +62,7 @@ function play(
     size,
     walls: barriers.map((gate) => gate.area),
     edges: rules.view === 'platformer' ? 'pit' : 'closed',
-    onMoved: path.extend,
+    onMoved: (at) => path.extend(at),
   });
   const rising = hero.vy < 0;
   (step ?? (rules.view === 'platformer' ? platformer : topDown))(hero, input, space);

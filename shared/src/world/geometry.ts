@@ -38,17 +38,15 @@ export function distanceTo(area: Rect, point: Point): number {
 
 /** The share of a move by (dx, dy) after which `box` first overlaps `area`; Infinity if never. */
 export function timeOfTouch(box: Rect, dx: number, dy: number, area: Rect): number {
-  const [enterX, exitX] = overlapSpan(area.x - box.x - box.width, area.x + area.width - box.x, dx);
-  const [enterY, exitY] = overlapSpan(
-    area.y - box.y - box.height,
-    area.y + area.height - box.y,
-    dy,
-  );
-  const enter = Math.max(0, enterX, enterY);
-  return enter < Math.min(1, exitX, exitY) ? enter : Infinity;
-}
-
-function overlapSpan(near: number, far: number, move: number): [number, number] {
-  if (move === 0) return near < 0 && far > 0 ? [0, 1] : [1, 0];
-  return move > 0 ? [near / move, far / move] : [far / move, near / move];
+  // The moves along each axis between which the two overlap.
+  const left = area.x - box.x - box.width;
+  const right = area.x + area.width - box.x;
+  const up = area.y - box.y - box.height;
+  const down = area.y + area.height - box.y;
+  if (left >= Math.max(0, dx) || right <= Math.min(0, dx)) return Infinity;
+  if (up >= Math.max(0, dy) || down <= Math.min(0, dy)) return Infinity;
+  const enter = Math.max(0, dx && (dx > 0 ? left : right) / dx, dy && (dy > 0 ? up : down) / dy);
+  const exitX = dx === 0 ? 1 : (dx > 0 ? right : left) / dx;
+  const exitY = dy === 0 ? 1 : (dy > 0 ? down : up) / dy;
+  return enter < Math.min(exitX, exitY) ? enter : Infinity;
 }

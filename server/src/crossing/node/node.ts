@@ -41,7 +41,7 @@ export class Node {
   draining = false;
   readonly rooms = new Map<RoomKey, Room>();
   readonly lease = new Lease(this);
-  readonly router = new Router(this);
+  readonly router: Router;
   readonly ticker = new Ticker(this);
   readonly watchdog = new Watchdog(this);
   readonly #openVenue: Ports['openVenue'];
@@ -63,6 +63,7 @@ export class Node {
     this.observer = options.observer;
     this.interruptAfter = options.interruptAfter;
     this.#openVenue = options.openVenue;
+    this.router = new Router(this);
   }
 
   get players(): number {

@@ -1,5 +1,6 @@
 import { messageOf } from '#shared/errors';
 import { PROTOCOL } from '#shared/protocol';
+import { RecentlyUsed } from '#shared/recently-used';
 import { type Answer, type Call, type CallType, type Request, refuse } from '../calls.ts';
 import type { RoomKey } from '../records.ts';
 import { SingleFlight, within } from '../waits.ts';
@@ -15,7 +16,7 @@ const MISSED_RENEWALS = 1.5;
 export class Router {
   readonly #node: Node;
   /** Hints only: a wrong one is answered with `elsewhere`. */
-  readonly #holders = new Map<RoomKey, string>();
+  readonly #holders: RecentlyUsed<string>;
   readonly #lookups = new SingleFlight<{ id: string; holds: boolean } | undefined>();
   readonly #copySearches = new SingleFlight<number>();
   /** Rooms sent to each node since the last view, so that a burst of new ones spreads out. */
@@ -24,6 +25,7 @@ export class Router {
 
   constructor(node: Node) {
     this.#node = node;
+    this.#holders = new RecentlyUsed(node.limits.cachedHolders);
   }
 
   /** Never rejects: a failure or a deadline is the refusal `unavailable`. */
@@ -74,7 +76,7 @@ export class Router {
     if (id === node.id) return node.answer(request);
     try {
       const answer = await node.peers?.call(id, request, node.limits.peerCallMs);
-      this.#remember(request.room, id);
+      this.#holders.set(request.room, id);
       return answer;
     } catch (error) {
       node.log.debug({ peer: id, error: messageOf(error) }, 'a node did not answer');
@@ -127,13 +129,5 @@ export class Router {
     if (renewals !== this.#placedAtRenewal) this.#placed.clear();
     this.#placedAtRenewal = renewals;
     return this.#placed;
-  }
-
-  #remember(room: RoomKey, id: string): void {
-    this.#holders.set(room, id);
-    for (const oldest of this.#holders.keys()) {
-      if (this.#holders.size <= this.#node.limits.cachedHolders) break;
-      this.#holders.delete(oldest);
-    }
   }
 }
