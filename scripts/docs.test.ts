@@ -34,9 +34,10 @@ test('the small game is under 40 lines: its key opens its door, and its coins la
   const ann = await joinPlayer(first.url);
   // It paces in front of the door, so that a late frame cannot carry it past.
   const knock = async (done) => {
-    await until(
-      () => (ann.input = { moveX: Math.sign(248 - ann.hero.x), interact: true }) && done(),
-    );
+    await until(() => {
+      ann.input = { moveX: Math.sign(248 - ann.hero.x), interact: true };
+      return done();
+    });
     ann.input = {};
   };
   await knock(() => ann.refusals.length > 0);

@@ -169,6 +169,15 @@ test('a second login ends the first for good, and a wrong token ends at once', a
   expect([first.statuses, first.session.links.size]).toEqual([['online', 'replaced'], 0]);
 });
 
+test('a client whose world is gone before it has fetched its scene is told to reload', async () => {
+  const { url, node } = await startTestNode('ring:2');
+  // As a link that was sent just before the node was replaced by one with an edited world.
+  node.game = { ...node.game, hash: 'older' };
+  const ann = new TestPlayer({ url, token: (await login(url, 'Ann')).token });
+  await until(() => ann.session.status === 'outdated');
+  expect(ann.session.links.size).toBe(0);
+});
+
 test('a link is ready only once its scene is prepared, and a failure there is tried again', async () => {
   const { url } = await startTestNode('ring:1');
   const loads = [];

@@ -12,7 +12,7 @@ export default defineGame({
     sync: { coins: 'room', key: 'owner' },
   },
   room: { schema: z.object({ taken: z.array(z.string()).default([]) }) },
-  rules: { key: ({ player }) => player.data.key || 'needs-key' },
+  rules: { key: ({ player }) => player.data.key },
   entities: {
     coin: {
       size: SMALL,
