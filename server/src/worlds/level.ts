@@ -73,6 +73,8 @@ export interface Project {
   linear?: boolean;
   /** The level in the file at `path`, which is read if need be. */
   follow?: (from: Level, path: string) => Level | undefined;
+  /** The names of the maps in each folder where `follow` found nothing. */
+  nearbyMaps?: ReadonlySet<string>;
 }
 
 /** Adds a cell to a material's shapes, as part of the last run if it continues that. */

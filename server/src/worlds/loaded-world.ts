@@ -1,6 +1,7 @@
 import { InputError } from '#shared/errors';
 import type { Rules } from '#shared/rules';
 import type { Size } from '#shared/world/geometry';
+import type { Grid } from '#shared/world/grid';
 import type { World } from '#shared/world/world';
 import type { Level } from './level.ts';
 import type { Problem } from './problem.ts';
@@ -9,6 +10,8 @@ import type { Problem } from './problem.ts';
 export interface SceneSource extends Pick<Level, 'file' | 'place'> {
   /** The size of a cell in the editor. */
   cell: Size;
+  /** Its grid with the floors whole, if a ladder leads through any. */
+  drawn?: Grid;
 }
 
 export interface LoadedWorld extends World {
@@ -21,6 +24,8 @@ export interface LoadedWorld extends World {
   /** Found while reading. The check reports them with its own. */
   problems: Problem[];
   sources: ReadonlyMap<string, SceneSource>;
+  /** The names of the maps that lie where an exit found none, for suggestions. */
+  nearbyMaps?: string[];
 }
 
 export class UnreadableWorld extends InputError {

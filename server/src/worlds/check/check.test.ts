@@ -4,6 +4,7 @@ import { ring } from '#shared/world/ring';
 import { describeProblem } from '../problem.ts';
 import { load } from '../testing/folder.ts';
 import { BOX, entity, level, project } from '../testing/ldtk.ts';
+import { FLOOR, IMAGE, objects, tmj } from '../testing/tiled.ts';
 import { assertPlayable, checkAndSearch, checkWorld } from './check.ts';
 
 const HOME = { map: '@...>\n#####', gates: { right: { at: '>', to: 'b.in' } } };
@@ -16,6 +17,13 @@ const check = (world) => checkWorld(world, DEFAULT_RULES);
 describe('without a search', () => {
   test('a sound world has no problems', () => {
     expect(check(ring(3))).toEqual([]);
+  });
+
+  test('an exit to a misspelt map gets the nearest file, although that was not loaded', async () => {
+    const exit = { type: 'exit', x: 0, y: 16, props: { map: 'under/cavrn.tmj' } };
+    const files = { 'a.tmj': tmj([FLOOR, objects(exit)]), 'under/cavern.tmj': tmj([]), ...IMAGE };
+    const missing = check(await load(files)).find(({ code }) => code === 'missing-scene');
+    expect(missing.message).toContain('did you mean "cavern"?');
   });
 
   test('a missing scene, entry or marker gets the nearest name', () => {

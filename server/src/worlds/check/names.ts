@@ -2,6 +2,7 @@
 import { footOf, type Rect } from '#shared/world/geometry';
 import { findGate, findMarker, type Scene } from '#shared/world/scene';
 import type { World } from '#shared/world/world';
+import type { AnyWorld } from '../loaded-world.ts';
 import { type Problem, problem } from '../problem.ts';
 import { didYouMean } from '../suggest.ts';
 import { linksOf } from './links.ts';
@@ -9,7 +10,8 @@ import { linksOf } from './links.ts';
 /** Each one compares a name with every scene's. */
 const MAX_SUGGESTIONS = 200;
 
-export function* checkNames(world: World, ruleNames: string[]): Generator<Problem> {
+export function* checkNames(world: AnyWorld, ruleNames: string[]): Generator<Problem> {
+  const sceneNames = [...world.scenes.keys(), ...(world.nearbyMaps ?? [])];
   let suggestions = 0;
   for (const scene of world.scenes.values()) {
     yield* duplicates(scene, 'gates', scene.gates);
@@ -25,7 +27,7 @@ export function* checkNames(world: World, ruleNames: string[]): Generator<Proble
       const target = world.scenes.get(to.scene);
       if (!target) {
         const hint =
-          suggestions++ < MAX_SUGGESTIONS ? didYouMean(stemOf(to.scene), world.scenes.keys()) : '';
+          suggestions++ < MAX_SUGGESTIONS ? didYouMean(stemOf(to.scene), sceneNames) : '';
         const message = `${subject} leads to the scene "${to.scene}", which does not exist${hint}`;
         yield problem('missing-scene', place, message);
       } else if (target.kind === 'menu') {

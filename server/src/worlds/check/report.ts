@@ -11,7 +11,8 @@ export function reportOf(world: AnyWorld, problems: Problem[]) {
       const { id, width, height, gates } = scene;
       const source = world.sources?.get(id);
       const cell = source?.cell ?? { width: scene.grid.size, height: scene.grid.size };
-      const solidCells = countSolidCells(scene, cell);
+      // A floor is stood on also where a ladder comes through it.
+      const solidCells = countSolidCells({ ...scene, grid: source?.drawn ?? scene.grid }, cell);
       return { id, file: source?.file, width, height, solidCells, gates };
     }),
     start: world.start,

@@ -55,7 +55,8 @@ export function assemble(project: Project, context: Context): LoadedWorld {
     for (const { id, type, bytes } of canvas.images) images.set(id, { type, bytes });
   }
   const sources = drafts.map(
-    ({ level: { id, file, place }, cell }) => [id, { file: shown(file), place, cell }] as const,
+    ({ level: { id, file, place }, cell, drawn }) =>
+      [id, { file: shown(file), place, cell, drawn }] as const,
   );
   return {
     scenes: new Map(scenes.map((scene) => [scene.id, scene])),
@@ -66,6 +67,7 @@ export function assemble(project: Project, context: Context): LoadedWorld {
     files: [...context.files.touched],
     problems,
     sources: new Map(sources),
+    nearbyMaps: [...(project.nearbyMaps ?? [])],
   };
 }
 
@@ -76,9 +78,11 @@ function draftOf(level: Level, roles: Draft['roles'], context: Context, notes: N
     ({ terrain, layer }) => terrain === 'solid' && layer.kind === 'values',
   );
   const cell = drawnIn?.layer.cell ?? level.cell;
+  const raster = rasterize(level, cell, strokes, context.budget);
+  if (raster.drawn) notes.add('ladders through floors', level.id, 'end a ladder below to undo');
   return {
     level,
-    grid: rasterize(level, cell, strokes, context.budget),
+    ...raster,
     cell,
     tile: context.options.tile ?? Math.min(level.cell.width, level.cell.height),
     roles,

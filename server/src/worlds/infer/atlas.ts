@@ -72,7 +72,8 @@ export class Atlas {
     if (OUTSIDE.test(address)) return { outside: address };
     const hash = address.indexOf('#');
     if (hash >= 0) {
-      const entry = unescaped(address.slice(hash + 1)) || undefined;
+      // After the entry, WorkAdventure takes parameters such as `&moveTo=desk`.
+      const entry = unescaped(address.slice(hash + 1).replace(/(^|&)\w+=.*/s, '')) || undefined;
       return hash === 0
         ? { level: from, entry }
         : this.#located(from, address.slice(0, hash), entry);

@@ -1,17 +1,16 @@
 import type { Gate } from '#shared/world/gate';
 import { clamp, type Rect, type Size } from '#shared/world/geometry';
-import type { Grid } from '#shared/world/grid';
 import type { Scene } from '#shared/world/scene';
 import type { Ids } from '../ids.ts';
 import type { Level, LevelObject } from '../level.ts';
 import { LIMITS, within } from '../limits.ts';
 import type { Terrain } from './names.ts';
+import type { Raster } from './raster.ts';
 import type { Role } from './roles.ts';
 
 /** A level on its way to being a scene. */
-export interface Draft {
+export interface Draft extends Raster {
   level: Level;
-  grid: Grid;
   /** The cell that the level's collision was drawn in. */
   cell: Size;
   tile: number;

@@ -49,7 +49,7 @@ const wordsOf = remembered((name): readonly string[] =>
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .toLowerCase()
     .replace(/(one|semi|jump|pass|next)[\s_-](way|solid|through|thru|level)/g, '$1$2')
-    .replace(/(solid|wall|collision|water|ladder)(s?)(layer|collider|tile)/g, '$1 $3')
+    .replace(/(solid|wall|collision|water|ladder)(s?)(layer|collider|tile|map|grid)/g, '$1 $3')
     .split(/\P{L}+/u)
     .map((word) => (word.length > 3 ? word.replace(/(?<!s)s$/, '') : word)),
 );

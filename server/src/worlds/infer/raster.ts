@@ -12,15 +12,23 @@ const SLACK = 0.05;
 /** Later ones cover earlier ones. */
 const PAINT_ORDER = ['water', 'oneWay', 'ladder', 'hazard', 'solid'] as const;
 
+export interface Raster {
+  grid: Grid;
+  /** The grid with its floors whole, if a ladder leads through any. */
+  drawn?: Grid;
+}
+
 /** A cell takes a shape's terrain if the shape covers any part of it. */
-export function rasterize(scene: Size, cell: Size, strokes: Stroke[], budget: Budget): Grid {
+export function rasterize(scene: Size, cell: Size, strokes: Stroke[], budget: Budget): Raster {
   const size = resolution(scene, cell, strokes);
   const cols = Math.ceil(scene.width / size);
   const rows = Math.ceil(scene.height / size);
   within(cols * rows, LIMITS.layerCells, 'cells in a scene');
   budget.spend('collision cells', cols * rows);
   const cells = Buffer.alloc(cols * rows, Cell.empty);
+  let uncovered = '';
   for (const terrain of PAINT_ORDER) {
+    if (terrain === 'solid' && cells.includes(Cell.ladder)) uncovered = cells.toString('latin1');
     const code = Cell[terrain].charCodeAt(0);
     const paint = ({ x, y, width, height }: Rect) => {
       const left = clamp(Math.floor((x + SLACK) / size), 0, cols);
@@ -40,7 +48,27 @@ export function rasterize(scene: Size, cell: Size, strokes: Stroke[], budget: Bu
       }
     }
   }
-  return { size, cols, rows, cells: cells.toString('latin1') };
+  const drawn = { size, cols, rows, cells: cells.toString('latin1') };
+  const hatches = findHatches(drawn, uncovered);
+  if (hatches.length === 0) return { grid: drawn };
+  for (const index of hatches) cells.write(Cell.ladder, index);
+  return { grid: { ...drawn, cells: cells.toString('latin1') }, drawn };
+}
+
+/**
+ * The cells of each floor that a ladder comes up through, into open space. A ladder whose foot is
+ * sunk in the ground, or whose head is in a ceiling, makes no hole.
+ */
+function findHatches({ cols, cells }: Grid, uncovered: string): number[] {
+  const hatches: number[] = [];
+  for (let below = cols; below < uncovered.length; below++) {
+    if (cells[below] !== Cell.ladder) continue;
+    let above = below - cols;
+    while (cells[above] === Cell.solid && uncovered[above] === Cell.ladder) above -= cols;
+    if (above < 0 || cells[above] === Cell.solid) continue;
+    for (let index = above + cols; index < below; index += cols) hatches.push(index);
+  }
+  return hatches;
 }
 
 /** The coarsest cell that holds every shape exactly, or else the finest allowed. */

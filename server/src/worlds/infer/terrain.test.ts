@@ -1,3 +1,4 @@
+import { reportOf } from '../check/report.ts';
 import { load, rowsOf } from '../testing/folder.ts';
 import { entity, intGrid, level, project } from '../testing/ldtk.ts';
 import { IMAGE, objects, properties, tileLayer, tmj } from '../testing/tiled.ts';
@@ -27,6 +28,7 @@ describe('in LDtk', () => {
     'SolidColliders',
     'WallLayer',
     'walllayer',
+    'collisionmap',
     'Terrain',
     'IntGrid',
     'foreground',
@@ -164,4 +166,25 @@ describe('in Tiled', () => {
       '####............',
     ]);
   });
+});
+
+test('a ladder leads up through a floor, but not into a ceiling or the ground', async () => {
+  const rows = ['0010', '1111', '0000', '1111', '0000'];
+  const ladder = (col, row, tiles) => entity('Ladder', col, row, {}, { height: tiles * 16 });
+  const entities = [ladder(0, 1, 2), ladder(2, 1, 2), ladder(3, 2, 2)];
+  const world = await load({ 'w.ldtk': project([level('A', rows, { entities })]) });
+  expect(rowsOf(world.scenes.get('A'))).toEqual(['..#.', 'H###', 'H.HH', '####', '....']);
+  expect(reportOf(world, []).scenes[0].solidCells).toBe(9);
+  expect(world.notes).toContainEqual(expect.stringContaining('ladders through floors: A'));
+});
+
+test('with nothing else solid, the rectangles of an object layer called Ground are', async () => {
+  const ground = { ...objects({ x: 16, y: 0, width: 32 }), name: 'Ground' };
+  expect(await tiledRows([ground])).toEqual(['.##.']);
+  expect(await tiledRows([ground, tileLayer('Collision', ['1000'])])).toEqual(['#...']);
+  expect(await tiledRows([ground], {}, { view: 'top-down' })).toEqual(['....']);
+});
+
+test('a tile that no tileset has still collides', async () => {
+  expect(await tiledRows([tileLayer('Collision', ['0110'])], { tilesets: [] })).toEqual(['.##.']);
 });

@@ -170,6 +170,7 @@ function likelyLayers(level: Level, { options }: Context): LevelLayer[] {
     values.slice(-1),
     usable.filter(({ kind, name }) => kind !== 'generated' && terrainIn(name) === 'solid'),
     options.view === 'top-down' ? [] : grounds(drawn.filter(sparse)),
+    options.view === 'top-down' ? [] : grounds(usable.filter(({ kind }) => kind === 'objects')),
   ];
   return choices.find((layers) => layers.length > 0) ?? [];
 }

@@ -19,7 +19,7 @@ export interface Stamp {
   frame: () => number | undefined;
 }
 
-const PLAIN: Material = { names: [], props: {} };
+export const PLAIN: Material = { names: [], props: {} };
 
 /** Without the three flips and the hexagonal rotation. */
 export function idOf(gid: number): number {

@@ -13,6 +13,7 @@ import { readMap } from './map.ts';
 import { type TiledWorld, worldSchema } from './schema.ts';
 
 const EXTENSIONS = ['.tmx', '.tmj', '.json'];
+const MAP_FILE = /\.(tmx|tmj|json|xml)$/i;
 
 /** One map, and those that its exits lead to. */
 export function readTiledMap(file: string, json: unknown, context: Context): Project {
@@ -35,6 +36,8 @@ export function readTiledWorld(file: string, json: unknown, context: Context): P
 
 class Maps implements Project {
   readonly levels: Level[] = [];
+  readonly nearbyMaps = new Set<string>();
+  readonly #missedIn = new Set<string>();
   readonly #byFile = new Map<string, Level>();
   readonly #ids = new Ids();
   readonly #folder: string;
@@ -66,12 +69,22 @@ class Maps implements Project {
   }
 
   follow(from: Level, path: string): Level | undefined {
-    const named = /\.(tmx|tmj|json|xml)$/i.test(path);
+    const named = MAP_FILE.test(path);
     for (const candidate of named ? [path] : EXTENSIONS.map((extension) => path + extension)) {
       const file = this.#context.files.find(from.file, candidate);
       if (file !== undefined) return this.open(file);
     }
+    this.#noteMapsIn(dirname(join(dirname(from.file), path.replaceAll('\\', '/'))));
     return undefined;
+  }
+
+  /** A misspelt map is not loaded, so only its folder knows the name that was meant. */
+  #noteMapsIn(folder: string): void {
+    if (this.#missedIn.has(folder)) return;
+    this.#missedIn.add(folder);
+    for (const name of this.#context.files.list(folder)) {
+      if (MAP_FILE.test(name)) this.nearbyMaps.add(basename(name, extname(name)));
+    }
   }
 
   /** The file's name, and if another map has that, its folders too. */
@@ -108,8 +121,8 @@ function matchPatterns(
       const [, col, row] = matches[index]?.[place] ?? [];
       const x = Number(col) * pattern.multiplierX + pattern.offsetX;
       const y = Number(row) * pattern.multiplierY + pattern.offsetY;
-      const isMap = !/[~]$|\.(bak|swp|orig|png)$/i.test(fileName);
-      return isMap && Number.isSafeInteger(x) && Number.isSafeInteger(y)
+      // Patterns are seldom anchored, and also match backups and engines' `map.tmx.meta`.
+      return MAP_FILE.test(fileName) && Number.isSafeInteger(x) && Number.isSafeInteger(y)
         ? [{ fileName, x, y }]
         : [];
     }),

@@ -7,7 +7,7 @@ import { problem } from '../problem.ts';
 import { shown } from '../read/files.ts';
 import type { Chunk } from './layer-data.ts';
 import type { LayerJob } from './layer-job.ts';
-import { flipOf, idOf, type Stamp } from './palette.ts';
+import { flipOf, idOf, PLAIN, type Stamp } from './palette.ts';
 import { fitting, mapShape } from './shapes.ts';
 
 export function readTileLayer(job: LayerJob, chunks: Chunk[]): void {
@@ -22,7 +22,12 @@ export function readTileLayer(job: LayerJob, chunks: Chunk[]): void {
       if (!cellsOf.has(stamp)) cellsOf.set(stamp, zoneOf(job, stamp) && []);
       cellsOf.get(stamp)?.push({ ...cell });
       place(job, stamp, cell, flipOf(gid));
-    } else if (!warned) {
+      return;
+    }
+    // It cannot be drawn, but in a collision layer it is still a wall.
+    job.context.budget.spend('shapes', 1);
+    addCell(job.layer, PLAIN, { ...cell });
+    if (!warned) {
       warned = true;
       const message = `the layer "${job.layer.name}" uses tile ${idOf(gid)}, which no tileset has`;
       const where = { file: shown(level.file), scene: level.id, at: cell };

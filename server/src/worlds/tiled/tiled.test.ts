@@ -238,6 +238,7 @@ describe('several maps', () => {
       'm_-1_0.tmj': tmj([FLOOR]),
       'm_5_0.tmj': tmj([FLOOR]),
       'm_5_0.tmj~': 'a backup',
+      'm_5_0.tmj.meta': 'guid: 5',
       ...IMAGE,
     });
     expect([...world.scenes.keys()]).toEqual(['first', 'm_-1_0', 'm_5_0']);
@@ -264,4 +265,17 @@ describe('several maps', () => {
       { area: { x: 32, y: 16 } },
     ]);
   });
+});
+
+test('parameters after the entry of an exitUrl are no part of its name', async () => {
+  const exit = (x, exitUrl) => ({ name: `at${x}`, x, y: 16, props: { exitUrl } });
+  const world = await load({
+    'a.tmj': tmj([
+      FLOOR,
+      objects(exit(0, 'b.tmj#hall&moveTo=desk'), exit(32, 'b.tmj#moveTo=desk')),
+    ]),
+    'b.tmj': tmj([FLOOR, objects({ name: 'hall', x: 0, y: 16 }, { name: 'start', x: 32, y: 16 })]),
+    ...IMAGE,
+  });
+  expect(linksIn(world)).toEqual(['a.at0 > b.hall', 'a.at32 > b.start']);
 });
