@@ -86,6 +86,8 @@ describeWith(['COMPOSE'], 'docker-compose.yml', () => {
   test("mounts one's own game", () => {
     const { node1 } = compose({ WAYGATE_GAME_DIR: '/srv/mine', WAYGATE_WORLD: 'game.ts' });
     expect(node1.command).toEqual(['serve', 'game.ts']);
+    const { command } = compose({ WAYGATE_WORLD: 'town.tmx --top-down' }).node1;
+    expect(command).toEqual(['serve', 'town.tmx', '--top-down']);
     expect(node1.volumes).toContainEqual(
       expect.objectContaining({ source: '/srv/mine', target: node1.working_dir, read_only: true }),
     );
