@@ -1,6 +1,6 @@
 // The real clock and the real means of stopping code, for the crossing code's ports.
 import { createContext, Script } from 'node:vm';
-import type { Clock } from './crossing/ports.ts';
+import type { Clock, Ports } from './crossing/ports.ts';
 
 export const systemClock: Clock = {
   now: () => performance.now(),
@@ -13,15 +13,20 @@ export const systemClock: Clock = {
 const context = createContext({ work: () => {} });
 const script = new Script('work()');
 
+/** With less than this share of the time on a CPU, the process was paused and not looping. */
+const BUSY_SHARE = 0.1;
+
 /** A script's timeout is the one way that Node has of stopping a loop on its own thread. */
-export function interruptAfter(ms: number, work: () => void): boolean {
+export const interruptAfter: Ports['interruptAfter'] = (ms, work) => {
   context.work = work;
+  const before = process.cpuUsage();
   try {
     script.runInContext(context, { timeout: ms, displayErrors: false });
-    return true;
+    return 'done';
   } catch (error) {
-    if ((error as { code?: string } | undefined)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
-      return false;
-    throw error;
+    const { code } = Object(error) as { code?: string };
+    if (code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000 < ms * BUSY_SHARE ? 'paused' : 'looped';
   }
-}
+};

@@ -45,7 +45,7 @@ export type RefusalReason =
   | 'unavailable'
   /** Saved data is newer than this server, or fails the game's schema. */
   | 'unreadable'
-  /** The room closed during the commit. The player is in one room or the other. */
+  /** The outcome is not known. The player is in one room or the other. */
   | 'interrupted';
 
 /** A Colyseus seat reservation, for `consumeSeatReservation`. */

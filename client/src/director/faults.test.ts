@@ -103,10 +103,15 @@ describeInBrowser('the director under faults', (browser) => {
     await page.evaluate(() => rig.reset({ width: 64, height: 48 }));
     async function play(count) {
       const counts = await page.evaluate(playTransitions, count);
-      await devtools.send('HeapProfiler.collectGarbage');
+      // A compiler thread can hold a scene for a moment. One that has leaked is held for good.
+      const alive = () => page.evaluate(() => everyScene.filter((ref) => ref.deref()).length);
+      let scenes = Infinity;
+      for (let collections = 0; collections < 20 && scenes > 1; collections++) {
+        await devtools.send('HeapProfiler.collectGarbage');
+        scenes = await alive();
+      }
       const { jsEventListeners } = await devtools.send('Memory.getDOMCounters');
       const { usedSize } = await devtools.send('Runtime.getHeapUsage');
-      const scenes = await page.evaluate(() => everyScene.filter((ref) => ref.deref()).length);
       return { heap: usedSize, counts: { ...counts, jsEventListeners, scenes } };
     }
     const warm = await play(3 * 42);

@@ -30,6 +30,7 @@ const STATUSES = new Map([
   ['unknown-player', 404],
   ['missing', 404],
   ['unavailable', 503],
+  ['interrupted', 503],
 ]);
 
 function refusal({ reason, message }: { reason: string; message?: string }): HttpError {

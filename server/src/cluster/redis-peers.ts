@@ -10,9 +10,14 @@ type Envelope =
   | { id: number; from?: undefined; answer?: unknown; error?: string };
 
 const RECONNECT_MS = 200;
+const PING_MS = 1000;
+/** A connection that leaves this many pings unanswered is made anew. */
+const MISSED_PINGS = 3;
 
 /** Colyseus's presence, made to fail at once when Redis is away instead of queueing without end. */
 class Presence extends RedisPresence {
+  readonly #timers: NodeJS.Timeout[] = [];
+
   constructor(url: string, onChange: (error?: unknown) => void) {
     super(url);
     for (const client of [this.pub, this.sub]) {
@@ -24,6 +29,14 @@ class Presence extends RedisPresence {
       });
       client.removeAllListeners('error');
       client.on('error', onChange).on('close', onChange).on('ready', onChange);
+      // A subscriber never writes, so by itself it would not notice that its connection has died.
+      let missed = 0;
+      const ping = () => {
+        if (client.status !== 'ready') missed = 0;
+        else if (missed++ >= MISSED_PINGS) client.disconnect(true);
+        else client.ping().then(() => (missed = 0), onChange);
+      };
+      this.#timers.push(setInterval(ping, PING_MS).unref());
     }
   }
 
@@ -42,6 +55,7 @@ class Presence extends RedisPresence {
   }
 
   disconnect(): void {
+    for (const timer of this.#timers) clearInterval(timer);
     this.pub.disconnect();
     this.sub.disconnect();
   }

@@ -1,29 +1,23 @@
 // What nodes ask of each other's rooms. Each is plain JSON, and safe to deliver late or twice.
 import type { CloseCode, Cue, LinkMessage, RefusalReason } from '#shared/protocol';
-import type { Data, PlayerRecord, RoomKey, Whereabouts } from './records.ts';
+import type { Ending, PlayerRecord, RoomKey, Whereabouts } from './records.ts';
 
 /** Where a crossing leads, and how it is played. */
-export interface Trip extends Whereabouts {
-  cue: Cue;
+export interface Trip extends Whereabouts, Ending {
   /** The gate left, if any. */
   gate?: string;
-  /** Extra seconds of waiting on arrival. */
-  delay?: number;
   /** Seconds for which input stays locked after the entry. */
   lock?: number;
 }
 
-export interface Traveller {
-  id: string;
-  name: string;
-  session: number;
-  data: Data;
+export interface Traveller
+  extends Pick<PlayerRecord, 'id' | 'name' | 'session' | 'format' | 'data'> {
   /** Whether it needs a link. */
   online: boolean;
 }
 
 /** What a hero takes along besides its record. */
-export interface Arrival extends Pick<Trip, 'cue' | 'delay' | 'lock'> {
+export interface Arrival {
   leavingLeft: number;
   credit: number;
   /** The room whose link stays as a spare. */

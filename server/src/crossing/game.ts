@@ -16,7 +16,7 @@ export interface DataRules {
 
 export interface Game {
   world: World;
-  /** Of all that clients fetch: the world, the rules and the browser module. */
+  /** Of the world, the rules, the browser module and the versions of the game's data. */
   hash: string;
   rules: Rules;
   /** Online heroes and holds in one room. */

@@ -102,6 +102,6 @@ export interface Ports {
   peers?: Peers;
   observer: Observer;
   openVenue(room: Room): Promise<Venue>;
-  /** Runs `work`, and stops it where it stands after `ms`. False if it had to. */
-  interruptAfter(ms: number, work: () => void): boolean;
+  /** Runs `work`, and stops it where it stands after `ms`. `paused` means that it had no CPU. */
+  interruptAfter(ms: number, work: () => void): 'done' | 'looped' | 'paused';
 }

@@ -1,8 +1,13 @@
 // What is saved.
+import type { Cue } from '#shared/protocol';
 import type { Point } from '#shared/world/geometry';
 
 /** Of the saved records. One with a higher number is never opened. */
 export const FORMAT = 1;
+
+export function assertKnownFormat(format: number): void {
+  if (format > FORMAT) throw new Error(`format ${format} is newer than this server`);
+}
 
 /** A scene's id and a copy's number, as `town#0`. */
 export type RoomKey = string;
@@ -35,6 +40,17 @@ export interface SavedData {
   value: Data;
 }
 
+/** Whether opening saved data left it as it was: no migration ran, and no default was made. */
+export function isUnchanged(saved: SavedData | null, opened: SavedData): boolean {
+  return JSON.stringify(saved ?? { version: 0, value: {} }) === JSON.stringify(opened);
+}
+
+/** How a crossing ends. `delay` is extra seconds of waiting. */
+export interface Ending {
+  cue: Cue;
+  delay?: number;
+}
+
 export interface PlayerRecord {
   id: string;
   format: number;
@@ -45,6 +61,10 @@ export interface PlayerRecord {
   visit: number;
   place: Place;
   facing: number;
+  /** From the commit until the hero is shown, so that no fault on the way changes how it arrives. */
+  pending?: Ending;
+  /** Ticks for which a script still keeps its input locked. */
+  locked?: number;
   /** Where a hazard returns the hero. */
   respawn: Whereabouts | null;
   /** Where death returns it. */

@@ -26,7 +26,7 @@ export type Destination =
 
 export type TravelResult =
   | { arrived: true }
-  // A game's `admit` has reasons of its own.
+  // After `interrupted` they may or may not have moved. A game's `admit` has reasons of its own.
   | { arrived: false; reason: RefusalReason | 'unknown-player' | (string & {}) };
 
 export type GiveResult =

@@ -73,3 +73,13 @@ test("a room's data is migrated when it opens, and saved at the new version", as
   await cluster.join('ann');
   expect(cluster.store.rooms.get('a#0').data).toMatchObject({ version: 2, value: { gold: 12 } });
 });
+
+test('a default that is made by a function is made once', async () => {
+  let made = 0;
+  const room = { schema: z.object({ seed: z.int().default(() => ++made) }) };
+  const cluster = await fakeCluster({ world: twoHalls(), room });
+  await cluster.join('ann');
+  const { value } = cluster.room('a#0').data;
+  await cluster.clock.finish(cluster.nodes[0].reload(cluster.game));
+  expect(cluster.room('a#0').data.value).toEqual(value);
+});

@@ -71,3 +71,10 @@ test.each([
   expect(await give('ann', 'key', 2)).toEqual({ given: true, repeated: false });
   expect(coins()).toBe(2);
 });
+
+test('many gifts to one player at once are all given', async () => {
+  const { cluster, coins } = await start();
+  const gifts = Array.from({ length: 40 }, (_, i) => cluster.server.give('ann', `order ${i}`, 1));
+  await cluster.clock.finish(Promise.all(gifts));
+  expect(coins()).toBe(40);
+});

@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/errors';
+import { refuse } from '../crossing/calls.ts';
 import type { Node } from '../crossing/node/node.ts';
 import { givePlayer, movePlayer } from '../crossing/player/follow.ts';
 import type { GameServer, GiveResult } from './api.ts';
@@ -37,7 +38,10 @@ export function gameServer(node: Node): GameServer {
       if (!isKey(playerId, limits.idLength)) return { arrived: false, reason: 'unknown-player' };
       const trip = scriptedTrip(node.game.world, limits, destination);
       if (!trip) return { arrived: false, reason: 'missing' };
-      return travelResult(await movePlayer(node, playerId, trip));
+      const answer = await movePlayer(node, playerId, trip);
+      // A room that did not answer in time may still carry the move out.
+      const unknown = !answer.ok && answer.reason === 'unavailable';
+      return travelResult(unknown ? refuse('interrupted') : answer);
     },
   };
 }

@@ -136,7 +136,7 @@ export function prepareGame(
     world,
     rules,
     build,
-    hash: hashOf(world, rules, build),
+    hash: hashOf(world, [rules, build, versionsOf(definition)]),
     capacity: definition.capacity ?? 16,
     playerData: new DataKind('player data', definition.player, limits.playerDataBytes),
     roomData: new DataKind('room data', definition.room, limits.roomDataBytes),
@@ -154,8 +154,13 @@ export function prepareGame(
   return game;
 }
 
-function hashOf(world: World, rules: Rules, build: string): string {
-  const hash = createHash('sha256').update(JSON.stringify([world.start, rules, build]));
+/** In the hash, so that during a deploy new rooms stay with nodes that can read the same data. */
+function versionsOf({ player, room }: AnyGame): number[] {
+  return [player, room].map((data) => data?.migrations?.length ?? 0);
+}
+
+function hashOf(world: World, besides: unknown): string {
+  const hash = createHash('sha256').update(JSON.stringify([world.start, besides]));
   for (const scene of world.scenes.values()) hash.update(JSON.stringify(scene));
   for (const [id, { bytes }] of world.images) hash.update(id).update(bytes);
   return hash.digest('hex').slice(0, 16);

@@ -122,7 +122,8 @@ export class Entities {
   /** Stops as soon as a hook has sent the hero away. */
   meet(player: Player, box: Rect, interacts: boolean): void {
     const { hooks, handle: room } = this.#play;
-    for (const entity of this.#live.values()) {
+    // A copy: what a hook spawns is not met by the same press.
+    for (const entity of this.all()) {
       if (!overlaps(box, boxAt(entity, entity))) continue;
       for (const name of interacts
         ? (['onTouch', 'onInteract'] as const)

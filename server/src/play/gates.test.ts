@@ -226,6 +226,21 @@ describe('a hazard', () => {
     expect(ann.hero.y).toBe(32);
   });
 
+  test.each([
+    ['on', '.@.......^^^\n############'],
+    ['over', '.@..........\n#########^^^'],
+  ])(
+    'sends a hero to the start if an edit has left its saved position %s spikes',
+    async (_name, rows) => {
+      const world = (map) => defineWorld({ scenes: { a: { map } } });
+      const { cluster, ann } = await start({ world: world('.@..........\n############') });
+      await ann.hold(RIGHT, 3000);
+      await cluster.clock.finish(cluster.nodes[0].reload(cluster.prepare({ world: world(rows) })));
+      await cluster.clock.run(10_000);
+      expect(ann.hero).toMatchObject({ x: 24, visit: 3 });
+    },
+  );
+
   test('returns a hero who came by no gate to where it appeared', async () => {
     const { ann } = await start({
       world: defineWorld({ scenes: { a: { map: '.@.....\n#####^^' } } }),

@@ -92,3 +92,30 @@ test.each(['onInput', 'messages.spin'])(
     expect(hung().filter((line) => line.hook === hook)).toHaveLength(1);
   },
 );
+
+test('a message every tick does not shut out a client that loads slowly', async () => {
+  const onTick = ({ room }) => room.send('clock', room.ticks);
+  const cluster = await fakeCluster({ world: twoHalls(), onTick });
+  const ann = await cluster.join('ann', { loadMs: () => 5000 });
+  expect([ann.entries, ann.closeCodes]).toEqual([1, []]);
+  expect(ann.got('game').length).toBeLessThan(cluster.limits.queuedMessages + 15);
+});
+
+test('each room has the whole time limit, however long the others took', async () => {
+  let [spent, slow] = [0, false];
+  const cluster = await fakeCluster({ world: twoHalls(), onTick: () => (spent += slow ? 490 : 0) });
+  await cluster.join('ann');
+  await (await cluster.join('bob')).go(RIGHT);
+  const [node] = cluster.nodes;
+  node.clock.now = () => cluster.clock.now() + spent;
+  const guards = [];
+  node.interruptAfter = (ms, work) => {
+    const before = spent;
+    work();
+    guards.push(spent - before < ms);
+    return 'done';
+  };
+  slow = true;
+  await cluster.clock.until(() => spent >= 980);
+  expect(guards).toEqual([true, true]);
+});

@@ -60,6 +60,8 @@ export class Pilot {
       stepHero(stay.hero, undefined, { scene, rules: game.rules, closed: this.#closed });
     }
     if (!this.#present) return;
+    const { locked } = stay.hero;
+    if (locked !== (stay.resident.record.locked ?? 0)) stay.resident.change({ locked });
     if (scene.next && stay.hero.phase === Phase.playing) this.#runCutscene(false);
     if (link?.ready && this.#ticks++ % Math.ceil(game.rules.tickRate / SPARE_REVIEWS) === 0) {
       reviewSpares(room, scene, stay, this.#closed);
@@ -117,10 +119,10 @@ export class Pilot {
   }
 
   #act(contact: Contact): void {
-    const { room, scene } = this.#play;
+    const { room } = this.#play;
     const stay = this.#stay;
     if (contact.type === 'hazard') {
-      void depart(room, [stay.resident], hazardTrip(scene, stay));
+      void depart(room, [stay.resident], hazardTrip(this.#play, stay));
     } else if (contact.type === 'pushed') {
       this.#pushed(contact.gate);
     } else if (contact.gate.to) {

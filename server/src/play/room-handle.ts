@@ -91,7 +91,13 @@ export class RoomHandle implements GameRoom {
     }
   }
 
-  async travel(players: Player | Player[], destination: Destination): Promise<TravelResult> {
+  travel(players: Player | Player[], destination: Destination): Promise<TravelResult> {
+    // The trip would freeze the player, and so undo the update that was to pay for it.
+    if (this.#updating) throw new DataError('call travel after the update, not inside it');
+    return this.#travel(players, destination);
+  }
+
+  async #travel(players: Player | Player[], destination: Destination): Promise<TravelResult> {
     const group = [...new Set([players].flat())].map((player) => PlayerHandle.residentOf(player));
     const stays = group.flatMap((resident) => (resident?.stay ? [resident.stay] : []));
     const [first] = stays;
@@ -124,7 +130,7 @@ export class RoomHandle implements GameRoom {
   /** A group goes to the checkpoint or respawn point of its first player. */
   #tripTo(destination: Destination, first: Stay): Trip | undefined {
     const { game, node } = this.#room;
-    if (destination === 'respawn') return hazardTrip(this.scene, first);
+    if (destination === 'respawn') return hazardTrip(this.#play, first);
     if (destination !== 'checkpoint') return scriptedTrip(game.world, node.limits, destination);
     return { ...checkpointOf(game.world, first.resident.record), cue: { cause: 'death' } };
   }

@@ -86,7 +86,7 @@ export class RoomPlay implements Play {
     const { definition } = this.game;
     // The dead and the returning have nowhere else to go.
     if (!definition.admit || (cause !== 'gate' && cause !== 'script')) return undefined;
-    const players = travellers.map(({ id, name, data }) => ({ id, name, data }));
+    const players = travellers.map(({ id, name, data }) => ({ id, name, data: data.value }));
     return this.hooks.verdict('admit', players[0]?.id, () =>
       definition.admit?.({ room: this.handle, players }),
     );

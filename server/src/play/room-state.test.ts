@@ -177,6 +177,25 @@ test('a game spawns and removes entities, up to the limit', async () => {
   expect([...cluster.room('a#0').entities.values()]).toMatchObject([{ x: 2, shown: '{}' }]);
 });
 
+test('what a press spawns is not met by that same press', async () => {
+  let presses = 0;
+  const swap = (kind) => ({
+    onInteract({ room, entity }) {
+      entity.remove();
+      if (++presses < 100) room.spawn(kind, entity);
+    },
+  });
+  const cluster = await fakeCluster({
+    world: twoHalls(),
+    entities: { off: swap('on'), on: swap('off') },
+  });
+  const ann = await cluster.join('ann');
+  cluster.room('a#0').play.handle.spawn('off', ann.hero);
+  await ann.hold({}, 100);
+  await press(ann);
+  expect(presses).toBe(1);
+});
+
 describe('an update', () => {
   async function start() {
     const cluster = await fakeCluster({
@@ -217,9 +236,17 @@ describe('an update', () => {
       expect(() => take(change)).toThrow(message);
       await cluster.clock.run(2000);
       expect([room.data, player.data]).toEqual([{ chest: 5 }, { coins: 0, note: '' }]);
-      expect(cluster.store.rooms.get('a#0').data).toBeNull();
+      expect(cluster.store.rooms.get('a#0').data.value).toEqual({ chest: 5 });
     },
   );
+
+  test('cannot hold a travel, which would go without being paid for', async () => {
+    const { cluster, ann, room, player, take } = await start();
+    const pay = () => take(() => void room.travel(player, { scene: 'b', gate: 'left' }));
+    expect(pay).toThrow('call travel after the update');
+    await cluster.clock.run(1000);
+    expect([ann.rooms, room.data.chest]).toEqual([['a#0'], 5]);
+  });
 
   test('is the only way to write', async () => {
     const { room, player } = await start();

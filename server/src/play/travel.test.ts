@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Phase } from '#shared/hero/hero';
-import { fakeCluster } from '../crossing/testing/fake-cluster.ts';
+import { fakeCluster, PROMPT } from '../crossing/testing/fake-cluster.ts';
 import { bodiesOf, LEFT, PURSE, RIGHT, twoHalls } from '../crossing/testing/worlds.ts';
 
 const TO_B = { scene: 'b', gate: 'left' };
@@ -209,4 +209,35 @@ test('the server moves a player by id, online or not', async () => {
   expect(await travel('ann', { scene: 'a', x: 70, y: 32 })).toEqual({ arrived: true });
   expect((await cluster.join('ann')).hero.x).toBe(70);
   expect(await travel('nobody', TO_B)).toEqual({ arrived: false, reason: 'unknown-player' });
+});
+
+test('locked input stays locked through a recovery, for the time that is left', async () => {
+  const { cluster, ann, room, travel } = await start();
+  await travel(room.players, { ...TO_B, lockInput: 30 });
+  await cluster.clock.run(11_400);
+  ann.cut();
+  await cluster.clock.until(() => ann.playing);
+  expect(ann.hero.locked / 30).toBeCloseTo(20, 0);
+});
+
+test('a death whose arrival is lost on the way still arrives as a death, once', async () => {
+  const causes = [];
+  const { cluster, ann } = await start({ onArrive: ({ cause }) => causes.push(cause) });
+  await ann.go(RIGHT);
+  cluster.fate = (name) => (name === 'arrive' ? { deliveries: [], answer: 'error' } : PROMPT);
+  const room = cluster.room('b#0').play.handle;
+  void room.travel(room.players, 'checkpoint');
+  await cluster.clock.run(3000);
+  ann.cut();
+  await cluster.clock.run(1000);
+  expect(causes).toEqual(['login', 'gate', 'death', 'resume']);
+});
+
+test('a move by id that runs out of time says that its outcome is not known', async () => {
+  const { cluster, ann } = await start();
+  await ann.go(RIGHT);
+  cluster.fate = (name) => (name === 'write' ? { deliveries: [2100], answer: 1 } : PROMPT);
+  const moved = cluster.server.travel('ann', { scene: 'a', gate: 'right' });
+  expect(await cluster.clock.finish(moved)).toEqual({ arrived: false, reason: 'interrupted' });
+  await cluster.clock.until(() => ann.scene === 'a');
 });

@@ -1,9 +1,14 @@
 import { placeAlong } from '#shared/hero/entry';
+import { groundUnder, nearestFreeSpot } from '#shared/movement/spots';
 import { type Gate, type GateTarget, presentationOf } from '#shared/world/gate';
-import type { Point } from '#shared/world/geometry';
-import type { Scene } from '#shared/world/scene';
+import { footOf, type Point } from '#shared/world/geometry';
+import { Cell } from '#shared/world/grid';
+import { findMarker } from '#shared/world/scene';
 import type { Trip } from '../crossing/calls.ts';
+import { checkpointOf, startOf } from '../crossing/player/placing.ts';
+import type { Whereabouts } from '../crossing/records.ts';
 import type { Stay } from '../crossing/room/resident.ts';
+import type { RoomPlay } from './room-play.ts';
 
 export function gateTrip(gate: Gate, to: GateTarget, at: Point): Trip {
   return {
@@ -15,9 +20,24 @@ export function gateTrip(gate: Gate, to: GateTarget, at: Point): Trip {
   };
 }
 
-/** To the respawn point, or to the last safe position if none has been set in this scene. */
-export function hazardTrip(scene: Scene, stay: Stay): Trip {
-  const { respawn } = stay.resident.record;
-  const place = respawn?.scene === scene.id ? respawn.place : stay.safe;
-  return { scene: scene.id, place, cue: { cause: 'hazard' } };
+/**
+ * To the respawn point, or else the last safe position. If an edit or a variant has made both of
+ * them deadly, to the checkpoint or the start: the hero would otherwise die there for ever.
+ */
+export function hazardTrip({ scene, space, game }: RoomPlay, { resident, safe }: Stay): Trip {
+  const { record } = resident;
+  const survives = ({ scene: id, place }: Whereabouts) => {
+    const marker = 'marker' in place ? findMarker(scene, place.marker) : undefined;
+    const at = marker ? footOf(marker.area) : place;
+    if (id !== scene.id || !('x' in at)) return true;
+    const spot = nearestFreeSpot(space, at);
+    if (!spot || space.touches(spot, Cell.hazard)) return false;
+    return game.rules.view === 'top-down' || groundUnder(space, spot) !== undefined;
+  };
+  const spots = [
+    ...(record.respawn?.scene === scene.id ? [record.respawn] : []),
+    { scene: scene.id, place: safe },
+    checkpointOf(game.world, record),
+  ];
+  return { ...(spots.find(survives) ?? startOf(game.world)), cue: { cause: 'hazard' } };
 }

@@ -170,7 +170,7 @@ test('random frames harm nobody', async () => {
 
 test.each([
   ['input', (socket) => socket.send(SAME)],
-  ['pings', (socket) => socket.ping()],
+  ['pongs', (socket) => socket.pong()],
 ])('a flood of %s closes its link', async (_name, send) => {
   const { url, expectUnharmed } = await start({ closeMs: 200 });
   const guest = await joinBare(url);
@@ -178,6 +178,15 @@ test.each([
   // Its backlog is never read, so the client may see a reset before it sees the code.
   await guest.closed;
   expect(await (await fetch(`${url}/metrics`)).text()).toContain('closed_total{reason="flood"} 1');
+  await expectUnharmed(guest);
+});
+
+test('a flood of pings ends its socket', async () => {
+  const { url, expectUnharmed } = await start({ closeMs: 200 });
+  const guest = await joinBare(url);
+  for (let i = 0; i < 5000; i++) guest.socket.ping();
+  // Whichever limit it meets first: ours, or that of ws on answers that are waiting.
+  expect([CloseCode.flood, 1006]).toContain(await guest.closed);
   await expectUnharmed(guest);
 });
 

@@ -57,6 +57,14 @@ describe('SQLite', () => {
     await expect(open(file)).rejects.toThrow('written by a newer version of Waygate');
   });
 
+  test("letting go of a room keeps its data's format", async () => {
+    const { store, database } = await open(file);
+    await store.takeRoom('a#0', 'n1', false);
+    await sql`update rooms set format = 2`.execute(database.db);
+    await store.write(writeOf(await store.takeRoom('a#0', 'n1', false), { release: true }));
+    expect((await store.takeRoom('a#0', 'n2', false)).format).toBe(2);
+  });
+
   test('a file that is no database is named', async () => {
     writeFileSync(file, 'These are my notes. '.repeat(100));
     await expect(open(file)).rejects.toThrow(/test\.db: file is not a database/);

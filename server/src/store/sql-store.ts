@@ -197,7 +197,8 @@ export class SqlStore implements Store {
       .values(rooms)
       .onConflict((conflict) =>
         conflict.column('key').doUpdateSet({
-          ...excluded('node', 'seq', 'is_full', 'format'),
+          ...excluded('node', 'seq', 'is_full'),
+          format: sql`case when excluded.data is null then rooms.format else excluded.format end`,
           data: sql`coalesce(excluded.data, rooms.data)`,
         }),
       )

@@ -32,7 +32,7 @@ export interface Tables {
     session: number;
     visit: number;
     format: number;
-    /** JSON: place, facing, respawn, checkpoint and the rooms last left. */
+    /** JSON: the record's other fields, such as its place and checkpoint. */
     whereabouts: string;
     data: string;
   };

@@ -7,7 +7,7 @@ import { answerEnter } from '../player/enter.ts';
 import { answerGive, answerKick, answerMove } from '../player/errands.ts';
 import { answerLink, answerUnlink } from '../player/spares.ts';
 import type { Ports } from '../ports.ts';
-import { FORMAT, type RoomKey } from '../records.ts';
+import { assertKnownFormat, type RoomKey } from '../records.ts';
 import { Room } from '../room/room.ts';
 import { drainRoom, sweepRoom } from '../room/upkeep.ts';
 import { SingleFlight, within } from '../waits.ts';
@@ -151,11 +151,13 @@ export class Node {
     if (!record) return refuse('elsewhere');
     let room: Room;
     try {
-      if (record.format > FORMAT)
-        throw new Error(`format ${record.format} is newer than this server`);
+      assertKnownFormat(record.format);
       room = new Room(this, record);
     } catch (error) {
       this.log.error({ room: key, error: messageOf(error) }, 'a room cannot be opened');
+      // During a deploy, another node may be able to.
+      const nothing = { key, epoch: record.epoch, seq: record.seq, players: [], gifts: [] };
+      await within(clock, limits.writeMs, store.write({ ...nothing, full: false, release: true }));
       return refuse('unreadable', messageOf(error));
     }
     room.venue = await this.#openVenue(room);

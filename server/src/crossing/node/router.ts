@@ -2,7 +2,7 @@ import { messageOf } from '#shared/errors';
 import { PROTOCOL } from '#shared/protocol';
 import { RecentlyUsed } from '#shared/recently-used';
 import { type Answer, type Call, type CallType, type Request, refuse } from '../calls.ts';
-import type { RoomKey } from '../records.ts';
+import { type RoomKey, sceneOf } from '../records.ts';
 import { SingleFlight, within } from '../waits.ts';
 import type { Node } from './node.ts';
 
@@ -11,6 +11,9 @@ export const NEVER_OPENS: readonly CallType[] = ['arrive', 'unlink'];
 
 /** A node that is this many renewals late gets no new rooms, though its lease still runs. */
 const MISSED_RENEWALS = 1.5;
+
+/** Counts as more load than any node has. */
+const LAST_RESORT = 1e9;
 
 /** Brings a call to the node that holds its room, or to the one that should open it. */
 export class Router {
@@ -96,7 +99,7 @@ export class Router {
   async #lookUp(room: RoomKey): Promise<{ id: string; holds: boolean } | undefined> {
     const holder = await this.#findHolder(room);
     if (holder !== undefined) return { id: holder, holds: true };
-    const id = this.#leastLoaded();
+    const id = this.#leastLoaded(sceneOf(room));
     return id === undefined ? undefined : { id, holds: false };
   }
 
@@ -105,19 +108,22 @@ export class Router {
     return within(clock, limits.callMs, store.findHolder(room));
   }
 
-  #leastLoaded(): string | undefined {
+  #leastLoaded(scene: string): string | undefined {
     const node = this.#node;
     const { leaseMs, renewMs } = node.limits;
     const placed = this.#placements();
+    // During a deploy worlds differ. Ours is the one to stay in, unless it lacks the scene.
+    const lacking = !node.game.world.scenes.has(scene);
+    const loadOf = (id: string, count: number, sameWorld: boolean) =>
+      count + (placed.get(id) ?? 0) + (sameWorld === lacking ? LAST_RESORT : 0);
     const staying = !node.draining && node.hasPlacesFor(1);
     let best = node.draining ? undefined : node.id;
-    let least = staying ? node.players + node.rooms.size + (placed.get(node.id) ?? 0) : Infinity;
+    let least = staying ? loadOf(node.id, node.players + node.rooms.size, true) : Infinity;
     for (const other of node.peers?.connected ? node.lease.view.nodes : []) {
       if (other.id === node.id || other.closed) continue;
       if (leaseMs - other.leaseLeftMs > renewMs * MISSED_RENEWALS) continue;
-      // During a deploy, another node's world may lack the scene. Only a node that must, risks it.
-      if (staying && (other.world !== node.game.hash || other.protocol !== PROTOCOL)) continue;
-      const load = other.players + other.rooms + (placed.get(other.id) ?? 0);
+      const sameWorld = other.world === node.game.hash && other.protocol === PROTOCOL;
+      const load = loadOf(other.id, other.players + other.rooms, sameWorld);
       if (load < least) [best, least] = [other.id, load];
     }
     if (best !== undefined) placed.set(best, (placed.get(best) ?? 0) + 1);

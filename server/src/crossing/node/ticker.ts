@@ -57,14 +57,9 @@ export class Ticker {
 
   #tick(behind: number): void {
     const { watchdog } = this.#node;
-    const rooms = this.#rooms.values();
-    // If one room has to be stopped, the same iterator goes on with the next.
-    const tickAll = () => {
-      for (const room of rooms) {
-        if (room.awake) this.#attempt(room, () => watchdog.run({ room }, () => room.tick(behind)));
-      }
-    };
-    while (!watchdog.guard(tickAll));
+    watchdog.each(this.#rooms, (room) => {
+      if (room.awake) this.#attempt(room, () => watchdog.run({ room }, () => room.tick(behind)));
+    });
   }
 
   #attempt(room: Room, work: () => void): void {

@@ -1,6 +1,9 @@
 import type { Room } from '../room/room.ts';
 import type { Node } from './node.ts';
 
+/** How long into a guard further rooms may start. It is added, so that each has its whole limit. */
+const SHARED_MS = 50;
+
 /** Whose code is running. */
 export interface Suspect {
   room: Room;
@@ -22,26 +25,26 @@ export class Watchdog {
     this.#node = node;
   }
 
-  /** False if `work` had to be stopped. A guard costs a thread, so one inside another is free. */
-  guard(work: () => void): boolean {
-    const { game, limits, interruptAfter } = this.#node;
-    if (this.#guarding || !game.scripted) {
-      work();
-      return true;
+  /** Visits each room under a guard. One costs a thread, so rooms that are quick share it. */
+  each(rooms: Iterable<Room>, visit: (room: Room) => void): void {
+    const { clock } = this.#node;
+    const queue = [...rooms];
+    let next = 0;
+    while (next < queue.length) {
+      const shareUntil = clock.now() + SHARED_MS;
+      this.#guard(() => {
+        for (let room = queue[next]; room; room = queue[next]) {
+          next++;
+          visit(room);
+          if (clock.now() >= shareUntil) return;
+        }
+      });
     }
-    this.#guarding = true;
-    try {
-      if (interruptAfter(limits.hookMs, work)) return true;
-    } finally {
-      this.#guarding = false;
-    }
-    this.#convict();
-    return false;
   }
 
   /** Runs `work` under a guard, with the blame on `suspect`. */
-  run(suspect: Suspect, work: () => void): boolean {
-    return this.guard(() => {
+  run(suspect: Suspect, work: () => void): void {
+    this.#guard(() => {
       const outer = this.#suspect;
       this.#suspect = suspect;
       try {
@@ -61,14 +64,32 @@ export class Watchdog {
     for (const [key, until] of this.#quarantine) if (now >= until) this.#quarantine.delete(key);
   }
 
-  #convict(): void {
+  #guard(work: () => void): void {
+    const { game, limits, interruptAfter } = this.#node;
+    if (this.#guarding || !game.scripted) {
+      work();
+      return;
+    }
+    this.#guarding = true;
+    let ending: ReturnType<typeof interruptAfter>;
+    try {
+      ending = interruptAfter(limits.hookMs + SHARED_MS, work);
+    } finally {
+      this.#guarding = false;
+    }
+    if (ending !== 'done') this.#stopped(ending);
+  }
+
+  #stopped(ending: 'looped' | 'paused'): void {
     const suspect = this.#suspect;
     this.#suspect = undefined;
     if (!suspect) return;
     const { clock, limits } = this.#node;
     const { room, hook, player } = suspect;
-    room.log('error', { hook, player, ms: limits.hookMs }, 'a hook hung, and was stopped');
-    if (hook) this.#quarantine.set(`${hook} ${room.key}`, clock.now() + limits.quarantineMs);
-    room.abandon('its game code hung');
+    if (ending === 'looped' && hook) {
+      room.log('error', { hook, player, ms: limits.hookMs }, 'a hook hung, and was stopped');
+      this.#quarantine.set(`${hook} ${room.key}`, clock.now() + limits.quarantineMs);
+    }
+    room.abandon(ending === 'looped' ? 'its tick hung' : 'the process was paused in its tick');
   }
 }

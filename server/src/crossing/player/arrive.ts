@@ -1,8 +1,9 @@
 // The target's side of a crossing: steps 2 and 4.
-import { type Answer, type Call, refuse } from '../calls.ts';
+import { messageOf } from '#shared/errors';
+import { type Answer, type Call, type Refusal, refuse, type Traveller } from '../calls.ts';
 import { Resident } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
-import { adopt } from './load.ts';
+import { adopt, openPlayerData } from './load.ts';
 import { placeHero } from './placing.ts';
 import { appear } from './presence.ts';
 
@@ -23,8 +24,8 @@ export async function answerHold(room: Room, call: Call<'hold'>): Promise<Answer
       return refuse('full');
     }
     if (call.node !== node.id && !node.hasPlacesFor(needed)) return refuse('node-full');
-    const reason = room.play.admit(call.travellers, call.cause);
-    if (reason !== undefined) return refuse(reason);
+    const refusal = vet(room, call);
+    if (refusal) return refusal;
     if (room.state !== 'open') return refuse('unavailable');
     node.takePlaces(needed);
     hold = holds.mint(call.crossing, ids, node.clock.now() + node.limits.holdMs);
@@ -35,6 +36,21 @@ export async function answerHold(room: Room, call: Call<'hold'>): Promise<Answer
   return { ok: true, hold, links: await Promise.all(invitations) };
 }
 
+/** Asks the game, and before that whether this node can read the players at all: it may be older. */
+function vet(room: Room, { travellers, cause }: Call<'hold'>): Refusal | undefined {
+  let opened: Traveller[];
+  try {
+    opened = travellers.map((traveller) => ({
+      ...traveller,
+      data: openPlayerData(room, traveller),
+    }));
+  } catch (error) {
+    return refuse('unreadable', messageOf(error));
+  }
+  const reason = room.play.admit(opened, cause);
+  return reason === undefined ? undefined : refuse(reason);
+}
+
 /** Valid only against a pending hold, so a late or repeated call does nothing. */
 export async function answerArrive(room: Room, call: Call<'arrive'>): Promise<Answer<'arrive'>> {
   const { scene, links } = room;
@@ -42,7 +58,7 @@ export async function answerArrive(room: Room, call: Call<'arrive'>): Promise<An
   const arrived = call.arrivals.map(({ record, arrival, connected }) => {
     const held = room.state === 'open' && room.holds.redeem(call.hold, record.id);
     const resident = held ? adopt(room, record) : undefined;
-    const hero = scene && resident instanceof Resident && placeHero(room, scene, record, arrival);
+    const hero = scene && resident instanceof Resident && placeHero(room, scene, record);
     if (!hero) {
       whole = false;
       return undefined;

@@ -1,4 +1,5 @@
 import { CloseCode } from '#shared/protocol';
+import { toTicks } from '#shared/rules';
 import { type Arrival, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
 import type { CrossingTrace } from '../ports.ts';
 import { type RoomKey, roomKey, sceneOf } from '../records.ts';
@@ -73,11 +74,12 @@ export class Crossing {
     if (!this.#entering && this.#group.every(({ stay }) => !stay)) {
       return { ok: true, room: prefer.find(Boolean) ?? roomKey(scene, 0) };
     }
-    const travellers = this.#group.map(({ id, record: { name, session, data }, stay }) => ({
+    const travellers = this.#group.map(({ id, record: { name, session, format, data }, stay }) => ({
       id,
       name,
       session,
-      data: data.value,
+      format,
+      data,
       online: stay !== undefined,
     }));
     const call: Call<'hold'> = {
@@ -101,11 +103,17 @@ export class Crossing {
   #commit(target: RoomKey): Promise<boolean> {
     const room = this.#room;
     const here = sceneOf(room.key);
+    const { cue, delay, lock = 0 } = this.#trip;
+    // A login that overflows is still on its way to the arrival that it had coming.
+    const ending = this.#entering
+      ? {}
+      : { pending: { cue, delay }, locked: toTicks(room.game.rules, lock) };
     this.#target = target;
     for (const resident of this.#group) {
       const { record, stay } = resident;
       const left = [room.key, ...record.left.filter((key) => sceneOf(key) !== here)];
       resident.change({
+        ...ending,
         room: target,
         visit: record.visit + 1,
         place: this.#trip.place,
@@ -168,7 +176,7 @@ export class Crossing {
     for (const resident of this.#group) {
       if (!resident.stay || room.state !== 'open') continue;
       const arrival = this.#arrival(resident);
-      const hero = room.scene && placeHero(room, room.scene, resident.record, arrival);
+      const hero = room.scene && placeHero(room, room.scene, resident.record);
       if (!room.links.get(resident.id)) goOffline(room, resident);
       else if (room.scene && hero) appear(room, room.scene, resident, hero, arrival);
       else disconnect(room, resident, CloseCode.roomClosed);
@@ -177,8 +185,7 @@ export class Crossing {
   }
 
   #arrival({ stay }: Resident): Arrival {
-    const { cue, delay, lock } = this.#trip;
-    return { cue, delay, lock, leavingLeft: stay?.hero.countdown ?? 0, credit: stay?.credit ?? 0 };
+    return { leavingLeft: stay?.hero.countdown ?? 0, credit: stay?.credit ?? 0 };
   }
 
   async #step<T>(name: CrossingTrace['steps'][number]['name'], work: () => Promise<T>): Promise<T> {

@@ -34,11 +34,9 @@ export function answerEnter(
 async function show(room: Room, resident: Resident, entry: Entry): Promise<Refusal | undefined> {
   const { scene } = room;
   const { id, record } = resident;
-  const cue: Cue =
-    entry.mode === 'login'
-      ? { cause: 'login', look: record.session > 0 ? 'continue' : undefined }
-      : { cause: 'resume' };
-  const hero = scene && placeHero(room, scene, { ...record, visit: record.visit + 1 }, { cue });
+  const login: Cue = { cause: 'login', look: record.session > 0 ? 'continue' : undefined };
+  const pending = record.pending ?? (entry.mode === 'login' ? { cue: login } : undefined);
+  const hero = scene && placeHero(room, scene, { ...record, pending, visit: record.visit + 1 });
   if (!hero) return sendOn(room, resident, fallbackOf(room, resident));
   if (!resident.stay) {
     if (room.full) return sendOn(room, resident, { scene: scene.id, place: record.place });
@@ -46,7 +44,6 @@ async function show(room: Room, resident: Resident, entry: Entry): Promise<Refus
     room.node.takePlaces(1);
   }
 
-  const locked = resident.stay?.hero.locked ?? 0;
   if (entry.mode === 'login') {
     disconnect(room, resident, CloseCode.replaced);
     resident.change({ session: record.session + 1, name: entry.name ?? record.name });
@@ -55,10 +52,9 @@ async function show(room: Room, resident: Resident, entry: Entry): Promise<Refus
   }
   // A crossing that is waiting for its turn has lost its hero, and will be refused.
   resident.crossing = undefined;
-  resident.change({ visit: hero.visit });
+  resident.change({ visit: hero.visit, pending });
   room.links.ensure(id, resident.record.session);
-  const lock = locked / room.game.rules.tickRate;
-  appear(room, scene, resident, hero, { cue, lock, leavingLeft: 0, credit: 0 });
+  appear(room, scene, resident, hero, { leavingLeft: 0, credit: 0 });
   return undefined;
 }
 

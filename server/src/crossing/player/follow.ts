@@ -4,7 +4,7 @@ import { type Answer, type Call, type Refusal, refuse, type Trip } from '../call
 import type { Game } from '../game.ts';
 import type { Node } from '../node/node.ts';
 import { FORMAT, type PlayerRecord, roomKey } from '../records.ts';
-import { within } from '../waits.ts';
+import { sleep, within } from '../waits.ts';
 import { startOf } from './placing.ts';
 
 /** The record of a player who is at the world's start. */
@@ -66,13 +66,16 @@ async function follow<T extends 'enter' | 'give' | 'move' | 'kick'>(
   const { clock, store, limits } = node;
   const deadline = clock.now() + limits.callMs;
   try {
-    for (let hops = 0; hops < limits.hops && clock.now() < deadline; hops++) {
+    for (let hops = 0; hops < limits.hops && clock.now() < deadline; ) {
       const record = await within(clock, deadline - clock.now(), store.readPlayer(player));
       if (!record) return refuse('unknown-player');
       const call = callFor(record);
       if ('ok' in call) return call;
       const answer = await node.router.call<T>(record.room, call, deadline - clock.now());
-      if (answer.ok || answer.reason !== 'stale') return answer;
+      if (answer.ok) return answer;
+      if (answer.reason === 'stale') hops++;
+      else if (answer.reason === 'busy') await sleep(clock, limits.enterRetryMs);
+      else return answer;
     }
   } catch (error) {
     node.log.debug({ player, error: messageOf(error) }, 'a player could not be read');

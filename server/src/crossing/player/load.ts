@@ -1,6 +1,6 @@
 import { messageOf } from '#shared/errors';
 import { type Refusal, refuse } from '../calls.ts';
-import { FORMAT, type PlayerRecord } from '../records.ts';
+import { assertKnownFormat, isUnchanged, type PlayerRecord, type SavedData } from '../records.ts';
 import { Resident } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
 import { within } from '../waits.ts';
@@ -29,12 +29,21 @@ export function withPlayer<T>(
   });
 }
 
+/** Throws if this node cannot read it. */
+export function openPlayerData(
+  room: Room,
+  saved: Pick<PlayerRecord, 'format' | 'data'>,
+): SavedData {
+  assertKnownFormat(saved.format);
+  return room.game.playerData.open(saved.data);
+}
+
 /** Takes a record into memory. From then on no `arrive` can bring in another copy of it. */
 export function adopt(room: Room, record: PlayerRecord): Resident | Refusal {
   try {
-    if (record.format > FORMAT)
-      throw new Error(`format ${record.format} is newer than this server`);
-    const resident = new Resident({ ...record, data: room.game.playerData.open(record.data) });
+    const data = openPlayerData(room, record);
+    const resident = new Resident({ ...record, data });
+    if (!isUnchanged(record.data, data)) resident.saved = record;
     room.holds.cancel(record.id);
     room.residents.set(record.id, resident);
     return resident;

@@ -6,19 +6,14 @@ import type { Rules } from '#shared/rules';
 import { footOf, type Point } from '#shared/world/geometry';
 import { findGate, findMarker, type Scene } from '#shared/world/scene';
 import type { World } from '#shared/world/world';
-import type { Arrival } from '../calls.ts';
-import type { PlayerRecord, Whereabouts } from '../records.ts';
+import type { Ending, PlayerRecord, Whereabouts } from '../records.ts';
 import type { Room } from '../room/room.ts';
 
 /** A waiting hero for the record's place. None if it fits nowhere in the scene. */
-export function placeHero(
-  room: Room,
-  scene: Scene,
-  record: PlayerRecord,
-  { cue, delay }: Pick<Arrival, 'cue' | 'delay'>,
-): Hero | undefined {
+export function placeHero(room: Room, scene: Scene, record: PlayerRecord): Hero | undefined {
   const { rules } = room.game;
   const { place, visit, facing } = record;
+  const { cue, delay } = endingOf(record);
   const approach: Approach = { visit, facing, delay };
   const atPoint = (at: Point) => heroAtPoint(scene, rules, at, approach, standingTime(rules, cue));
   if ('x' in place) return atPoint(place);
@@ -33,6 +28,11 @@ export function placeHero(
   room.log('warn', { player: record.id, place, fallback }, 'the entry is gone');
   if (other) return heroAtGate(scene, rules, other, approach);
   return atPoint({ x: scene.width / 2, y: scene.height / 2 });
+}
+
+/** With no crossing to finish, a hero just resumes. */
+export function endingOf({ pending }: PlayerRecord): Ending {
+  return pending ?? { cue: { cause: 'resume' } };
 }
 
 export function startOf({ start: { scene, x, y } }: World): Whereabouts {

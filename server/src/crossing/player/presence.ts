@@ -5,13 +5,13 @@ import { passFinishedPhases } from '#shared/hero/phases';
 import { Space } from '#shared/movement/space';
 import { isSafe } from '#shared/movement/spots';
 import { CloseCode } from '#shared/protocol';
-import { toTicks } from '#shared/rules';
 import { footOf, type Point } from '#shared/world/geometry';
 import { findGate, findMarker, type Scene } from '#shared/world/scene';
 import type { Arrival } from '../calls.ts';
 import { sceneOf } from '../records.ts';
 import { type Resident, Stay } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
+import { endingOf } from './placing.ts';
 import { dropSpares } from './spares.ts';
 
 /** Shows a waiting hero, in place of any picture of it. */
@@ -24,18 +24,20 @@ export function appear(
 ): void {
   const { rules } = room.game;
   const link = room.links.get(resident.id);
+  const { cue } = endingOf(resident.record);
+  resident.change({ pending: undefined });
   const space = new Space(scene, rules);
   const { x, y } = endOfEntry(hero, scene, rules);
-  const stay = new Stay(resident, hero, JSON.stringify(arrival.cue), { x, y });
+  const stay = new Stay(resident, hero, JSON.stringify(cue), { x, y });
   stay.credit = arrival.credit;
   for (const [id, spare] of resident.stay?.spares ?? []) stay.spares.set(id, spare);
   if (arrival.from) stay.spares.set(sceneOf(arrival.from), { room: arrival.from, dueAt: 0 });
-  if (arrival.cue.cause !== 'resume' || hero.gate !== '') {
+  if (cue.cause !== 'resume' || hero.gate !== '') {
     setRespawn(resident, scene, hero, isSafe(space, stay.safe) ? stay.safe : undefined);
   }
 
   hero.leavingLeft = arrival.leavingLeft;
-  hero.locked = toTicks(rules, arrival.lock ?? 0);
+  hero.locked = resident.record.locked ?? 0;
   hero.ready = link?.ready ?? false;
   passFinishedPhases(hero, space);
   // Frames sent before the hero was here are not its own. Within one room, they are.
@@ -44,7 +46,7 @@ export function appear(
   room.heroes.set(resident.id, stay);
   room.wake();
   room.patchSoon();
-  room.play.arrived(resident, arrival.cue);
+  room.play.arrived(resident, cue);
 }
 
 /** Takes the hero out of the room. The player stays in it, and is saved. */

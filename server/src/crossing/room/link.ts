@@ -1,4 +1,4 @@
-import { CloseCode, type LinkMessage, type Seat, type ServerMessages } from '#shared/protocol';
+import type { LinkMessage, Seat, ServerMessages } from '#shared/protocol';
 import type { Connection } from '../ports.ts';
 
 /** Seats remembered as passed on. A few more than the spare links that can be open at once. */
@@ -18,7 +18,7 @@ export class Link {
   dueAt: number;
   /** When it is closed if it has no hero by then, unless it is asked for again. */
   spareUntil = 0;
-  readonly #queue: ((connection: Connection) => void)[] = [];
+  readonly #queue: { type: string; send(connection: Connection): void }[] = [];
   readonly #queueLimit: number;
   readonly #offered: string[] = [];
 
@@ -35,9 +35,15 @@ export class Link {
   }
 
   send<K extends keyof ServerMessages>(type: K, message: ServerMessages[K]): void {
-    if (this.ready) this.connection?.send(type, message);
-    else if (this.#queue.length >= this.#queueLimit) this.connection?.close(CloseCode.backlog);
-    else this.#queue.push((connection) => connection.send(type, message));
+    if (this.ready) {
+      this.connection?.send(type, message);
+      return;
+    }
+    this.#queue.push({ type, send: (connection) => connection.send(type, message) });
+    if (this.#queue.length <= this.#queueLimit) return;
+    // A slow load is no fault. The oldest message goes, but a seat last of all.
+    const oldest = this.#queue.findIndex((queued) => queued.type !== 'link');
+    this.#queue.splice(Math.max(0, oldest), 1);
   }
 
   /** Passes on a seat in another room, once: a room repeats its seat until that is used. */
@@ -51,6 +57,6 @@ export class Link {
     const { connection } = this;
     if (!connection) return;
     this.ready = true;
-    for (const send of this.#queue.splice(0)) send(connection);
+    for (const queued of this.#queue.splice(0)) queued.send(connection);
   }
 }

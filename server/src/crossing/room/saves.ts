@@ -1,5 +1,5 @@
 import { messageOf } from '#shared/errors';
-import type { RoomRecord, RoomWrite } from '../records.ts';
+import { isUnchanged, type RoomRecord, type RoomWrite } from '../records.ts';
 import { type Deferred, deferred, sleep, within } from '../waits.ts';
 import type { Room } from './room.ts';
 
@@ -13,7 +13,7 @@ export class Saves {
   readonly #room: Room;
   readonly #epoch: number;
   #seq: number;
-  #savedData: Room['data'];
+  #savedData: Room['data'] | undefined;
   /** Taking a room clears the hint. */
   #savedFull = false;
   #gifts: RoomWrite['gifts'] = [];
@@ -21,11 +21,11 @@ export class Saves {
   #running = false;
   #release: 'no' | 'next' | 'taken' = 'no';
 
-  constructor(room: Room, { epoch, seq }: RoomRecord) {
+  constructor(room: Room, { epoch, seq, data }: RoomRecord) {
     this.#room = room;
     this.#epoch = epoch;
     this.#seq = seq;
-    this.#savedData = room.data;
+    this.#savedData = isUnchanged(data, room.data) ? room.data : undefined;
   }
 
   get idle(): boolean {

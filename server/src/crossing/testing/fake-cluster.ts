@@ -108,7 +108,7 @@ export class FakeCluster {
       observer: { crossed: (trace) => this.traces.push(trace), committed() {}, ticked() {} },
       interruptAfter(_ms, work) {
         work();
-        return true;
+        return 'done';
       },
       openVenue: async (room) => {
         const venue = new FakeVenue(`r${++this.#ids}`, room, clock);

@@ -42,9 +42,12 @@ export class Promises {
   /** A crossing that a client has seen complete is on disk. */
   watch(client: FakeClient): void {
     client.onVisit = ({ venue }, { visit }) => {
-      const { cause } = JSON.parse(venue.room.heroes.get(client.id).cue);
+      const { cue, resident } = venue.room.heroes.get(client.id);
+      const { cause } = JSON.parse(cue);
+      // An arrival that is made good through the enter path shows one visit more than its commit.
+      const committed = resident.saved.pending ? resident.saved.visit : visit;
       const crossed = cause === 'gate' || cause === 'script';
-      if (crossed && this.#cluster.store.players.get(client.id).visit < visit) {
+      if (crossed && this.#cluster.store.players.get(client.id).visit < committed) {
         this.#breach ??= `3: ${client.id} was shown visit ${visit} before it was saved`;
       }
     };

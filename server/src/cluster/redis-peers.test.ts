@@ -1,0 +1,41 @@
+import { startProxy } from '#loadtest/proxy';
+import { cleanUp, until } from '../testing/nodes.ts';
+import { describeWith, startRedis } from '../testing/services.ts';
+import { RedisPeers } from './redis-peers.ts';
+
+const log = { debug() {}, info() {}, warn() {}, error() {} };
+
+async function connect(url, node) {
+  const peers = await RedisPeers.connect(url, node, log, 10_000);
+  cleanUp(() => peers.close());
+  return peers;
+}
+
+describeWith(['REDIS'], 'calls between nodes', () => {
+  test('are answered, fail with their cause, and have a deadline', async () => {
+    const { url } = await startRedis();
+    const [one, two] = [await connect(url, 'one'), await connect(url, 'two')];
+    two.serve('double', (number) => number * 2);
+    two.serve('throw', () => null.boom);
+    two.serve('hang', () => new Promise(() => {}));
+    expect(await one.ask('two', 'double', 21, 10_000)).toBe(42);
+    await expect(one.ask('two', 'throw', null, 10_000)).rejects.toThrow('boom');
+    await expect(one.ask('two', 'hang', null, 50)).rejects.toThrow('no answer within 50 ms');
+    await expect(one.ask('three', 'double', 1, 10_000)).rejects.toThrow('not listening');
+  });
+
+  test('go on after connections that went silent have been made anew', async () => {
+    const { url } = await startRedis();
+    const proxy = await startProxy(url);
+    cleanUp(() => proxy.close());
+    const [one, two] = [
+      await connect(url, 'one'),
+      await connect(proxy.url.replace('http', 'redis'), 'two'),
+    ];
+    two.serve('hello', () => true);
+    proxy.stall();
+    await until(() => !two.connected);
+    proxy.up();
+    expect(await until(() => one.ask('two', 'hello', null, 500).catch(() => false))).toBe(true);
+  });
+});
