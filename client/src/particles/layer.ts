@@ -77,7 +77,10 @@ export class Layer {
   }
 
   destroy(): void {
+    // Pixi frees a particle container's vertex buffers, but not its index buffer.
+    const indices = Object.values(this.view._gpuData).map((data) => data?.geometry.indexBuffer);
     this.view.destroy();
+    for (const buffer of indices) buffer?.destroy();
     this.#texture.destroy(true);
   }
 }

@@ -70,4 +70,20 @@ describeInBrowser('the particle pool', (browser) => {
     });
     expect(seen).toEqual([16, 16, 'A pool shows at most 16 images at once.']);
   });
+
+  test('leaves no buffer on the GPU when it is destroyed', async () => {
+    const [before, drawn, after] = await page.evaluate(() => {
+      const live = () =>
+        Object.values(rig.app.renderer.buffer._managedBuffers.items).filter(Boolean).length;
+      const counts = [live()];
+      pool.burst(preset({}), { x: 0, y: 0 });
+      pool.update(0);
+      rig.step();
+      counts.push(live());
+      pool.destroy();
+      return [...counts, live()];
+    });
+    expect(drawn).toBeGreaterThan(before);
+    expect(after).toBe(before);
+  });
 });
