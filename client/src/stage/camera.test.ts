@@ -26,6 +26,11 @@ test('stays inside the scene', () => {
   expect([origin.x + 1600 * zoom, origin.y + 800 * zoom]).toEqual([640, 480]);
 });
 
+test('keeps the floor of a cutscene above the lower bar', () => {
+  const { origin, zoom, bar } = looking({ ...LARGE, kind: 'cutscene' }, SCREEN, { x: 0, y: 800 });
+  expect([bar, origin.y + 800 * zoom]).toEqual([48, 480 - 48]);
+});
+
 test('centres a scene that is too small to fill the screen', () => {
   const { origin, zoom } = looking({ width: 64, height: 64, tile: 16 }, SCREEN, { x: 0, y: 0 });
   expect([origin.x + 32 * zoom, origin.y + 32 * zoom]).toEqual([320, 240]);

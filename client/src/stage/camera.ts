@@ -10,6 +10,8 @@ export interface Viewport extends Size {
 const VIEW = { cols: 16, rows: 15 };
 /** How much closer the camera may go to fill the screen with a small scene. */
 const CLOSEST = 1.5;
+/** The share of the screen's height that each of a cutscene's two bars takes. */
+const BAR = 0.1;
 /** The time in which it makes up two thirds of its distance from the hero. */
 const LAG_MS = 120;
 
@@ -21,13 +23,17 @@ export class Camera {
   zoom = 1;
   /** Where the scene's top left corner is on the screen. */
   readonly origin: Point = { x: 0, y: 0 };
+  /** The height of the bars above and below the picture, in CSS pixels. */
+  bar = 0;
   /** It has had a target. It jumps to its first, and glides to the rest. */
   placed = false;
 
   /** With no `target` it stays where it is, but still fits the screen. */
   update(scene: Scene, screen: Viewport, target: Point | undefined, elapsedMs: number): void {
     const { centre, origin } = this;
-    const zoom = zoomFor(scene, screen);
+    this.bar = scene.kind === 'cutscene' ? Math.round(screen.height * BAR) : 0;
+    const height = screen.height - 2 * this.bar;
+    const zoom = zoomFor(scene, { ...screen, height });
     if (target) {
       const share = this.placed ? 1 - Math.exp(-elapsedMs / LAG_MS) : 1;
       centre.x += (target.x - centre.x) * share;
@@ -35,7 +41,7 @@ export class Camera {
       this.placed = true;
     }
     centre.x = keepInside(centre.x, screen.width / zoom, scene.width);
-    centre.y = keepInside(centre.y, screen.height / zoom, scene.height);
+    centre.y = keepInside(centre.y, height / zoom, scene.height);
     // On whole device pixels, or tiles shimmer as it moves.
     const snap = (value: number) => Math.round(value * screen.resolution) / screen.resolution;
     origin.x = snap(screen.width / 2 - centre.x * zoom);

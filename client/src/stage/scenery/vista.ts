@@ -35,8 +35,8 @@ export class Vista {
     this.world.scale.set(camera.zoom);
     this.#scenery?.update(performance.now(), camera.centre);
     const right = x + scene.width * camera.zoom;
-    const bottom = y + scene.height * camera.zoom;
-    this.#cover(0, 0, 0, screen.width, y);
+    const bottom = Math.min(y + scene.height * camera.zoom, screen.height - camera.bar);
+    this.#cover(0, 0, 0, screen.width, Math.max(y, camera.bar));
     this.#cover(1, 0, bottom, screen.width, screen.height - bottom);
     this.#cover(2, 0, 0, x, screen.height);
     this.#cover(3, right, 0, screen.width - right, screen.height);
