@@ -52,8 +52,12 @@ export class Mixer {
     return this.#buses.get(name);
   }
 
-  /** Moves to a mix over 1.5 s. A bus that it leaves out, or that is already on its way, goes on. */
-  mixTo(mix: AudioMix): void {
+  /**
+   * Moves to a mix over 1.5 s, and returns the mix that undoes it. A bus that it leaves out, or that
+   * is already on its way, goes on.
+   */
+  mixTo(mix: AudioMix): AudioMix {
+    const before: AudioMix = {};
     const now = this.#context?.currentTime ?? 0;
     for (const name of BUSES) {
       const wanted = mix[name];
@@ -63,6 +67,7 @@ export class Mixer {
       const share = Math.min(1, (now - ramp.start) / MIX_SECONDS);
       const from = ramp.from + (ramp.to - ramp.from) * share;
       const to = clamp(wanted, 0, 1);
+      before[name] = ramp.to;
       this.#ramps.set(name, { from, to, start: now });
       this.#buses
         .get(name)
@@ -70,6 +75,7 @@ export class Mixer {
         .setValueAtTime(from, now)
         .linearRampToValueAtTime(to, now + MIX_SECONDS);
     }
+    return before;
   }
 
   /** Plays one of the built-in sounds on the actors' bus. */

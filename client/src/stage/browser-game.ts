@@ -68,7 +68,7 @@ export interface Play {
   say(text: string): void;
 }
 
-/** The browser's half of a game. Every part is optional, and one that throws is only logged. */
+/** The browser's half of a game. Every part is optional. A hook or look that throws is only logged. */
 export interface BrowserGame {
   title?: string;
   /** The same step that the server runs, for prediction. */

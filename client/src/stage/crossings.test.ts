@@ -86,6 +86,11 @@ function leave(cue) {
       });
       return placed;
     },
+    /** The hero comes back on a new link, whose scene is still loading. */
+    recover() {
+      const arrival = { cause: 'resume' };
+      visits.push({ link, arrival, hero: waitingHero({ x: 40, y: 96 }, 1, 3) });
+    },
     refuse() {
       hero.phase = Phase.playing;
       visits[0].departure = undefined;
@@ -150,6 +155,23 @@ test.each(['fade', 'slide-in-r', 'none'])(
     expect(crossing.frames.findLast(({ phase }) => phase !== Phase.playing).ended).toBe(true);
   },
 );
+
+test('a long effect soon covers the screen for a room that is not ready', () => {
+  const crossing = leave({ cause: 'gate', effect: 'slide-in-r', effectSeconds: 60 });
+  crossing.play(3);
+  crossing.arrive('left', false);
+  expect(crossing.play(LEAVING + 2 * rules.tickRate).holding).toBe(true);
+});
+
+test('a recovery during the fade-in does not leave the fade standing', () => {
+  const crossing = leave({ cause: 'gate', effect: 'fade' });
+  crossing.play(3);
+  crossing.arrive('left');
+  while (!crossing.play(1).revealed);
+  expect(crossing.frames.at(-1)).toMatchObject({ t: 0.5, ended: false });
+  crossing.recover();
+  expect(crossing.play(1)).toMatchObject({ t: 1, ended: true });
+});
 
 test('a refusal uncovers the screen in the frame in which control returns', () => {
   const crossing = leave({ cause: 'gate', effect: 'fade' });

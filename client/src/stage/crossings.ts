@@ -19,7 +19,7 @@ const OPPOSITE = {
 } as const;
 
 /** Keeps the director in step with the hero. It only reads the present, so it can miss any frames. */
-export class Crossings extends Emitter<{ cue: Cue }> {
+export class Crossings extends Emitter<{ cue: Cue; abandon: Cue }> {
   /** The crossing on the screen. */
   passage: Passage | undefined;
   readonly #director: Director;
@@ -55,6 +55,7 @@ export class Crossings extends Emitter<{ cue: Cue }> {
     } else if (!cue && passage && !passage.to) {
       passage.abandon();
       this.passage = undefined;
+      this.emit('abandon', passage.plan.cue);
     }
   }
 
@@ -63,6 +64,8 @@ export class Crossings extends Emitter<{ cue: Cue }> {
     const side = from?.hero.phase === Phase.leaving ? from.hero.side : OPPOSITE[visit.hero.side];
     const plan = this.#plan(visit.arrival, side, visit);
     if (!this.passage || this.passage.opened) {
+      // Nothing drives the old one from here on, and it may be at its darkest.
+      this.passage?.transition?.finish();
       this.passage = new Passage(this.#director, this.#open, plan, from);
     } else if (this.passage.transition) {
       // What has begun to play goes on, whatever was predicted.

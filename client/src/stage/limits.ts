@@ -16,6 +16,8 @@ export const STAGE_LIMITS = {
   loads: 16,
   /** Without an animation frame for this long, as in a hidden tab, a timer drives the stage. */
   idleMs: 100,
+  /** Frames that throw, in a row, before the page gives up and says so. */
+  failedFrames: 30,
   /** In each room on screen. */
   particles: 400,
   /** Particle pools kept for rooms to come. */

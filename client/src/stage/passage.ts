@@ -7,6 +7,8 @@ import { type Plan, secondsToControl } from './plan.ts';
 
 /** How long a cut waits for its scene before it covers the old one. */
 const CUT_PATIENCE_SECONDS = 0.25;
+/** The longest that an effect takes to cover the screen for a room that is not there yet. */
+const COVERING_SECONDS = 2;
 /** An effect aims to be over this long before control returns. */
 const MARGIN_SECONDS = 0.05;
 
@@ -115,7 +117,7 @@ export class Passage {
       this.#pace = Math.max(usual, (1 - transition.progress) / Math.max(time, MARGIN_SECONDS));
       return;
     }
-    transition.progress += seconds * (this.#pace ?? usual);
+    transition.progress += seconds * (this.#pace ?? Math.max(usual, 1 / COVERING_SECONDS));
   }
 
   /** Also if it has had control, and is leaving again. */

@@ -1,5 +1,6 @@
 import { Container, type WebGLRenderer } from 'pixi.js';
 import { Phase } from '#shared/hero/hero';
+import type { AudioMix } from '#shared/world/gate';
 import { Mixer } from '../audio/mixer.ts';
 import { Director } from '../director/director.ts';
 import type { Controls } from '../input/controls.ts';
@@ -41,7 +42,11 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     this.audio = new Mixer({ ambience: game.ambience });
     this.director = new Director(renderer);
     this.crossings = new Crossings(this.director, (visit) => this.loader.open(visit));
-    this.crossings.on('cue', ({ audio }) => audio && this.audio.mixTo(audio));
+    let mixBefore: AudioMix = {};
+    this.crossings.on('cue', ({ audio = {} }) => {
+      mixBefore = this.audio.mixTo(audio);
+    });
+    this.crossings.on('abandon', () => this.audio.mixTo(mixBefore));
     this.#root.addChild(this.director.view);
   }
 
@@ -93,6 +98,9 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     this.#lastUpdate = now;
     const { session, crossings } = this;
     session?.update(now);
+    // With no room to send it to, a tap is dropped: it must not act when one is ready.
+    const link = session?.visit?.link;
+    if (!link?.ready || link.closed) this.controls.read();
     crossings.update(session?.visit, seconds, session?.progress ?? 0);
     const { to, transition, seamless } = crossings.passage ?? {};
     if (to && (transition?.holding || seamless)) this.loader.unblock(to.link);

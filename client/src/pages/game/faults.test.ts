@@ -1,4 +1,5 @@
 // What other games got wrong.
+import { PNG } from 'pngjs';
 import { describeInBrowser } from '../../testing/browser.ts';
 import {
   course,
@@ -102,6 +103,57 @@ describeInBrowser('the game page under faults', (browser) => {
     });
     expect((await takeFilm(page)).filter(({ row }) => !row.includes('GGGGGG'))).toEqual([]);
     await cross(page, 'ArrowLeft', 'red');
+  });
+
+  test('a slow recovery says so, and a tap made meanwhile does not act afterwards', async () => {
+    const proxy = await game.proxy();
+    const page = await join(browser, proxy.url, { allowErrors: /net::|WebSocket/ });
+    await page.evaluate(() => {
+      const held = new Promise((resolve) => {
+        window.release = resolve;
+      });
+      window.waygate.on('load', (load) => load.holdActivation(held));
+      const visit = Object.getPrototypeOf(window.waygate.session.visit);
+      const { advance } = visit;
+      window.jumps = 0;
+      visit.advance = function (frame) {
+        if (frame?.jump) window.jumps++;
+        advance.call(this, frame);
+      };
+    });
+    proxy.down();
+    await page.waitForSelector('body[data-status=reconnecting]');
+    await page.keyboard.press('Space');
+    proxy.up();
+    await page.waitForFunction(() => {
+      const told = document.querySelector('#status').textContent === 'Reconnecting…';
+      return told && window.waygate.crossings.passage?.waited > 0;
+    });
+    await page.evaluate(() => window.release());
+    await page.waitForFunction(() => window.waygate.room.visit === window.waygate.session.visit);
+    await serverHero(page);
+    expect(await page.evaluate(() => window.jumps)).toBe(0);
+    expect(await page.isVisible('#status')).toBe(false);
+  });
+
+  test('a slow sign-in is not a black screen', async () => {
+    const page = await openPage(browser, `${game.url}/?name=Slow`, {
+      prepare: (blank) => blank.route('**/api/login', () => {}),
+    });
+    await untilFrame(page, { state: 'inactive' });
+    const { data } = PNG.sync.read(await page.locator('#boot').screenshot());
+    expect(data.some((value, at) => at % 4 === 0 && value > 100)).toBe(true);
+  });
+
+  test('frames that keep throwing end the game with an explanation', async () => {
+    const page = await join(browser, game.url, { allowErrors: /on purpose/ });
+    await page.evaluate(() => {
+      window.waygate.renderer.render = () => {
+        throw new Error('on purpose');
+      };
+    });
+    await page.getByText('The game has stopped').waitFor();
+    expect(await page.getAttribute('body', 'data-status')).toBe('closed');
   });
 
   test('a reload mid-fade comes back as the same player, in the room ahead', async () => {

@@ -90,6 +90,19 @@ describeInBrowser('scene loads in the game page', (browser) => {
     expect((await untilIn(page, 'yellow')).row).toMatch(/[YW]{6}/);
   });
 
+  test('a scene that cannot be built is not blamed on the network', async () => {
+    const page = await join(browser, game.url, { allowErrors: /TypeError/ });
+    await page.route('**/scenes/yellow', async (route) => {
+      const scene = await (await route.fetch()).json();
+      await route.fulfill({
+        json: { ...scene, variants: undefined, art: { ...scene.art, layers: null } },
+      });
+    });
+    await startWarp(page, { scene: 'yellow', gate: 'left' });
+    await page.locator('#loading p').waitFor();
+    expect(await page.textContent('#loading p')).toMatch(/the room could not be built/);
+  });
+
   test('neighbours are fetched ahead, and what scenes used is released', async () => {
     const page = await join(browser, game.url);
     await expectImages(page, 'blue,green,red');

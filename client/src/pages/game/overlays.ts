@@ -58,7 +58,11 @@ export class Overlays {
   }
 
   #statusText({ status }: Session): string {
-    if (status === 'reconnecting') return 'Reconnecting…';
+    const { state, crossings } = this.#stage;
+    const { passage } = crossings;
+    // A recovery into the room on the screen shows no look, and the room stands still meanwhile.
+    const stalled = state !== 'inactive' && passage?.seamless && passage.waited * 1000 > SLOW_MS;
+    if (status === 'reconnecting' || stalled) return 'Reconnecting…';
     return this.#stage.contextLost
       ? 'The graphics were reset. Reload if they do not come back.'
       : '';

@@ -85,13 +85,25 @@ function drive(stage: Stage, panels: readonly { update(now: number): void }[]): 
     stage.update(last);
     for (const panel of panels) panel.update(last);
   };
+  let failures = 0;
   const frame = () => {
-    requestAnimationFrame(frame);
-    update();
-    stage.render();
+    try {
+      update();
+      stage.render();
+      failures = 0;
+    } catch (error) {
+      if (failures++ === 0) console.error(error);
+    }
+    if (failures < STAGE_LIMITS.failedFrames) {
+      requestAnimationFrame(frame);
+      return;
+    }
+    clearInterval(timer);
+    stage.session?.close();
+    showEnding(ENDINGS.broken);
   };
   requestAnimationFrame(frame);
-  setInterval(() => {
+  const timer = setInterval(() => {
     if (performance.now() - last >= STAGE_LIMITS.idleMs) update();
   }, STAGE_LIMITS.idleMs / 2);
 }

@@ -131,6 +131,28 @@ describeInBrowser('playing in the game page', (browser) => {
     expect(await page.evaluate(() => window.waygate.audio.bus('actors').gain.value)).toBe(1);
   });
 
+  test('a crossing that the server does not make takes its mix back', async () => {
+    const page = await join(browser, game.url);
+    // A gesture, without which there are no buses.
+    await page.keyboard.press('ArrowUp');
+    await warp(page, 'red', 40);
+    // The client is led to believe in a way through the locked door.
+    await page.evaluate(() => {
+      const { session, audio, controls } = window.waygate;
+      const { link } = session.visit;
+      Object.defineProperty(session.visit, 'closed', { value: [] });
+      link.scene.gates.find(({ id }) => id === 'door_locked').audio = { music: 0.5 };
+      window.ramps = [];
+      audio.bus('music').gain.linearRampToValueAtTime = (to) => window.ramps.push(to);
+      controls.press('keyboard', 'test', 'interact');
+      controls.release('keyboard', 'test');
+    });
+    await page.getByText('Bring an orb.').waitFor();
+    await serverHero(page);
+    expect((await untilIn(page, 'red')).row).toContain('RRRRRR');
+    expect(await page.evaluate(() => window.ramps)).toEqual([0.5, 1]);
+  });
+
   test('effects are fitted to the entry, whatever they ask for', async () => {
     const page = await join(browser, game.url);
     for (const [scene, gate, effect] of [

@@ -53,9 +53,14 @@ export const ENDINGS = {
     text: 'Reload the page to go on. Your progress is saved.',
     action: 'Reload',
   },
+  broken: {
+    title: 'The game has stopped',
+    text: "An error keeps it from being drawn. The browser's console has the details.",
+    action: 'Reload',
+  },
   noWebGl: {
     title: 'WebGL is not available',
     text: 'The game needs WebGL to draw. Turn on hardware acceleration, or try another browser.',
     action: 'Try again',
   },
-} satisfies Partial<Record<SessionStatus | 'forgotten' | 'noWebGl', Ending>>;
+} satisfies Partial<Record<SessionStatus | 'forgotten' | 'broken' | 'noWebGl', Ending>>;

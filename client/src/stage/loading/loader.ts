@@ -1,3 +1,4 @@
+import { messageOf } from '#shared/errors';
 import type { SceneResponse } from '#shared/protocol';
 import type { Gate } from '#shared/world/gate';
 import type { Scene } from '#shared/world/scene';
@@ -62,7 +63,13 @@ export class Loader {
     const covered = new Promise<void>((resolve) => {
       loaded.unblock = resolve;
     });
-    await load.prepare(this.#waitsForCover(link) ? covered : undefined);
+    try {
+      await load.prepare(this.#waitsForCover(link) ? covered : undefined);
+    } catch (cause) {
+      // Named, or the page would take a `TypeError` for a failed request.
+      console.error(cause);
+      throw new Error(`the room could not be built (${messageOf(cause)})`, { cause });
+    }
   }
 
   /** The screen is covered, and the hero is on this link. */

@@ -98,3 +98,13 @@ test('a cancelled load builds nothing', async () => {
   await load.prepare();
   expect(log).toEqual(['fetch', 'fetchComplete', 'willActivate']);
 });
+
+test('art that comes late is no longer an error', async () => {
+  const late = STAGE_LIMITS.fetchMs + 100;
+  const { load } = watched({ fetch: () => new Promise((done) => setTimeout(done, late)) });
+  void load.prepare();
+  await jest.advanceTimersByTimeAsync(late - 1);
+  expect(load.error).toBeDefined();
+  await jest.advanceTimersByTimeAsync(1);
+  expect(load.error).toBeUndefined();
+});

@@ -67,8 +67,13 @@ export class SceneLoad extends Emitter<Record<LoadEvent, SceneLoad>> {
     const fetched = this.#steps.fetch((share) => {
       this.progress = share;
     });
-    if (await within(STAGE_LIMITS.fetchMs, this.#attempt(fetched))) return;
-    this.error ??= new Error('it is slow to arrive');
+    const settled = this.#attempt(fetched);
+    if (await within(STAGE_LIMITS.fetchMs, settled)) return;
+    const slow = new Error('it is slow to arrive');
+    this.error = slow;
+    void settled.then(() => {
+      if (this.error === slow) this.error = undefined;
+    });
   }
 
   #attempt(work: Promise<void>): Promise<void> {
