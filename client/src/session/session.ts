@@ -218,8 +218,10 @@ export class Session extends Emitter<SessionEvents> {
     if (typeof cause !== 'number') this.#failed(cause);
     else if (FINAL_BY_CODE[cause]) this.#end(FINAL_BY_CODE[cause]);
     if (this.#ended || this.#entering) return;
-    // With the hero's own link gone, a spare can only show it if it was already on its way there.
-    const lost = link === this.visit?.link && cause !== CloseCode.spare && this.#noneConnecting();
+    // After an orderly close, another link may be about to show the hero. After any other, the
+    // silence is not worth waiting out.
+    const orderly = cause === CloseCode.spare || cause === CloseCode.roomClosed;
+    const lost = link === this.visit?.link && !orderly && this.#noneConnecting();
     if (lost || this.links.size === 0) this.#recover();
   }
 

@@ -3,7 +3,7 @@ import { CloseCode } from '#shared/protocol';
 import { ring } from '#shared/world/ring';
 import { newPlayer } from '../player/follow.ts';
 import { fakeCluster, PROMPT } from '../testing/fake-cluster.ts';
-import { bodiesOf, LEFT, RIGHT, twoHalls } from '../testing/worlds.ts';
+import { atStep, bodiesOf, LEFT, RIGHT, twoHalls } from '../testing/worlds.ts';
 
 const DOWN = { deliveries: [], answer: 'error' };
 
@@ -142,3 +142,30 @@ describe('a drain', () => {
     },
   );
 });
+
+test.each([
+  ['an early link', 1250],
+  ['a seat that is slow to connect', 0],
+])(
+  'a node with both rooms drains at any step of a crossing with %s, and nobody enters again',
+  async (_name, linkAheadMs) => {
+    for (let step = 0; step < 40; step++) {
+      const game = { world: twoHalls(), timing: 'instant' };
+      const cluster = await fakeCluster(game, { limits: { linkAheadMs } });
+      const ann = await cluster.join('ann', { connectMs: 200, loadMs: () => 100 });
+      await cluster.clock.run(500);
+      const [holder] = cluster.nodes;
+      ann.input = RIGHT;
+      await cluster.clock.until(() => ann.hero.x > 100);
+      cluster.addNode();
+      atStep(cluster, step, () => void holder.drain().then(() => cluster.kill(holder)));
+      await cluster.clock.run(8000);
+      expect([step, ann.entries, ann.playing, bodiesOf(cluster, 'ann')]).toEqual([
+        step,
+        1,
+        true,
+        ['b#0'],
+      ]);
+    }
+  },
+);

@@ -7,7 +7,7 @@ import type { Resident } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
 import { askCopies, lastLeft } from './copies.ts';
 import type { Outcome } from './depart.ts';
-import { enterPlayer } from './follow.ts';
+import { forward } from './follow.ts';
 import { placeHero } from './placing.ts';
 import { appear, disconnect, goOffline } from './presence.ts';
 import { dropSpares } from './spares.ts';
@@ -159,10 +159,7 @@ export class Crossing {
     this.#room.log('info', facts, 'an arrival failed; entering instead');
     // Not waited for: the enter path may lead back to this room, and need the turn that we hold.
     for (const { record, connected } of arrivals) {
-      if (!connected) continue;
-      void enterPlayer(node, record.id, { mode: 'resume', session: record.session }).then(
-        (entered) => entered.ok && links.get(record.id)?.offer(entered.link),
-      );
+      if (connected) this.#room.turns.track(forward(this.#room, record));
     }
   }
 

@@ -4,6 +4,7 @@ import { type Answer, type Call, type Refusal, refuse, type Trip } from '../call
 import type { Game } from '../game.ts';
 import type { Node } from '../node/node.ts';
 import { FORMAT, type PlayerRecord, roomKey } from '../records.ts';
+import type { Room } from '../room/room.ts';
 import { sleep, within } from '../waits.ts';
 import { startOf } from './placing.ts';
 
@@ -35,6 +36,12 @@ export function enterPlayer(
     if (how.mode === 'login') return { type: 'enter', player, entry: { ...how, after: session } };
     return how.session === session ? { type: 'enter', player, entry: how } : refuse('replaced');
   });
+}
+
+/** Enters on behalf of a client whose hero is no longer here, and passes the seat over its link. */
+export async function forward(room: Room, { id, session }: PlayerRecord): Promise<void> {
+  const answer = await enterPlayer(room.node, id, { mode: 'resume', session });
+  if (answer.ok) room.links.get(id)?.offer(answer.link);
 }
 
 export function givePlayer(

@@ -34,6 +34,10 @@ export class Link {
     this.#queueLimit = queueLimit;
   }
 
+  get owesSeat(): boolean {
+    return this.#queue.some((queued) => queued.type === 'link');
+  }
+
   send<K extends keyof ServerMessages>(type: K, message: ServerMessages[K]): void {
     if (this.ready) {
       this.connection?.send(type, message);

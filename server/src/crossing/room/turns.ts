@@ -6,6 +6,7 @@ import { type Refusal, refuse } from '../calls.ts';
  */
 export class Turns {
   readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
+  readonly #tracked = new Set<Promise<unknown>>();
   readonly #limit: number;
 
   constructor(limit: number) {
@@ -13,7 +14,7 @@ export class Turns {
   }
 
   get idle(): boolean {
-    return this.#queues.size === 0;
+    return this.#queues.size + this.#tracked.size === 0;
   }
 
   has(player: string): boolean {
@@ -41,8 +42,16 @@ export class Turns {
     return last;
   }
 
-  /** Resolves once all that is queued now has run. */
+  /** Counts work that takes no turn as still to be done. It must not reject. */
+  track(work: Promise<unknown>): void {
+    this.#tracked.add(work);
+    void work.then(() => this.#tracked.delete(work));
+  }
+
   async settled(): Promise<void> {
-    await Promise.allSettled([...this.#queues.values()].map((queue) => queue.last));
+    while (!this.idle) {
+      const queued = [...this.#queues.values()].map((queue) => queue.last);
+      await Promise.allSettled([...queued, ...this.#tracked]);
+    }
   }
 }

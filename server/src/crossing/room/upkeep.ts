@@ -1,6 +1,6 @@
 // A room's slow clock: deadlines, regular saves, and the two ways in which it lets go.
-import { enterPlayer } from '../player/follow.ts';
-import { within } from '../waits.ts';
+import { forward } from '../player/follow.ts';
+import { sleep, within } from '../waits.ts';
 import { closeLink } from './clients.ts';
 import type { Room } from './room.ts';
 
@@ -33,19 +33,25 @@ export async function drainRoom(room: Room): Promise<void> {
   const saved = await room.saves.release();
   room.letGo();
   if (saved) {
-    // Crossings that were in that write still have seats to pass on over their links.
-    await settle(room, node.limits.callMs);
-    const online = [...room.residents.values()].filter((resident) => resident.stay);
-    await Promise.all(
-      online.map(async ({ id, record: { session } }) => {
-        const answer = await enterPlayer(node, id, { mode: 'resume', session });
-        if (answer.ok) room.links.get(id)?.offer(answer.link);
-      }),
+    const staying = [...room.residents.values()].filter(
+      ({ stay, record }) => stay && record.room === room.key,
     );
+    // Crossings that were in that write have seats to pass on as well.
+    const crossings = settle(room, node.limits.callMs);
+    await Promise.all([crossings, ...staying.map(({ record }) => forward(room, record))]);
+    await deliverSeats(room);
   }
   room.close();
 }
 
 async function settle(room: Room, ms: number): Promise<void> {
   if (!room.turns.idle) await within(room.node.clock, ms, room.turns.settled()).catch(() => {});
+}
+
+/** A client that is still connecting or loading is told nothing until it is ready. */
+async function deliverSeats({ node: { clock, limits }, links }: Room): Promise<void> {
+  const deadline = clock.now() + limits.callMs;
+  while ([...links.all()].some((link) => link.owesSeat) && clock.now() < deadline) {
+    await sleep(clock, limits.sweepMs);
+  }
 }
