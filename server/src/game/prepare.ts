@@ -5,6 +5,7 @@ import { InputError, messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
 import { NO_INPUT } from '#shared/movement/body';
 import { DEFAULT_RULES, DEFAULT_TUNING, type Rules, TIMINGS } from '#shared/rules';
+import { withWaysBack } from '#shared/world/ways-back';
 import type { World } from '#shared/world/world';
 import type { Game } from '../crossing/game.ts';
 import { RoomPlay } from '../play/room-play.ts';
@@ -133,7 +134,7 @@ export function prepareGame(
   const rules = rulesOf(definition);
   const game: PreparedGame = {
     definition,
-    world,
+    world: withWaysBack(world),
     rules,
     build,
     hash: hashOf(world, [rules, build, versionsOf(definition)]),

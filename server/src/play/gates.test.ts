@@ -130,6 +130,19 @@ test('the delays of both gates add up, and the presentation reaches both rooms',
   expect(cueOf(cluster, ann)).toEqual({ cause: 'gate', ...shown });
 });
 
+test.each([
+  ['move-in-r', undefined, 'move-in-r:backward'],
+  ['roto-zoom:backward', undefined, 'roto-zoom'],
+  ['move-in-r', 'fade', 'fade'],
+  ['none', undefined, undefined],
+])('after %s, a way back that names %s plays %s', async (there, named, back) => {
+  const world = twoHalls({ right: { effect: there }, left: { effect: named } });
+  const { cluster, ann } = await start({ world });
+  await ann.go(RIGHT);
+  await ann.go(LEFT);
+  expect(cueOf(cluster, ann).effect).toBe(back);
+});
+
 describe('up and down', () => {
   const shaft = (top = {}, bottom = {}) =>
     defineWorld({
