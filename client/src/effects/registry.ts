@@ -1,5 +1,5 @@
 import { InputError } from '#shared/errors';
-import type { Side } from '#shared/world/gate';
+import { BACKWARD, type Side } from '#shared/world/gate';
 import type { Effect } from './effect.ts';
 import { FADES } from './fades.ts';
 import { FLIPS } from './flips.ts';
@@ -13,8 +13,6 @@ import { ZOOMS } from './zooms.ts';
 
 /** The id that asks for no effect at all. */
 export const NO_EFFECT = 'none';
-/** Any id followed by this names that effect played backward. */
-const BACKWARD = ':backward';
 
 const effects = new Map(
   [MOVES, ZOOMS, FADES, WIPES, TILES, SPLITS, FLIPS, PAGE_TURNS]

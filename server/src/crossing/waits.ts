@@ -3,14 +3,15 @@ import type { Clock } from './ports.ts';
 export interface Deferred<T> {
   promise: Promise<T>;
   resolve(value: T): void;
+  reject(error: unknown): void;
 }
 
 export function deferred<T>(): Deferred<T> {
-  let resolve: (value: T) => void = () => {};
-  const promise = new Promise<T>((settle) => {
-    resolve = settle;
+  let settlers: Omit<Deferred<T>, 'promise'> = { resolve() {}, reject() {} };
+  const promise = new Promise<T>((resolve, reject) => {
+    settlers = { resolve, reject };
   });
-  return { promise, resolve };
+  return { promise, ...settlers };
 }
 
 export function sleep(clock: Clock, ms: number): Promise<void> {

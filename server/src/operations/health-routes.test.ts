@@ -1,6 +1,6 @@
 import { cleanUp, startTestNode, until } from '../testing/nodes.ts';
 import { joinPlayer } from '../testing/players.ts';
-import { startProxy } from '../testing/proxy.ts';
+import { startProxy } from '#loadtest/proxy';
 import { describeWith, startPostgres, startRedis } from '../testing/services.ts';
 import { Metrics } from './metrics.ts';
 

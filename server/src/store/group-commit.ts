@@ -1,11 +1,10 @@
 import type { RoomWrite } from '../crossing/records.ts';
+import { type Deferred, deferred } from '../crossing/waits.ts';
 
 type Outcome = 'landed' | 'fenced';
 
-interface Waiting {
+interface Waiting extends Deferred<Outcome> {
   write: RoomWrite;
-  resolve(outcome: Outcome): void;
-  reject(error: unknown): void;
 }
 
 /** Lets the writes of many rooms share one transaction, and so one flush to disk. */
@@ -13,7 +12,7 @@ export class GroupCommit {
   readonly #commit: (writes: RoomWrite[]) => Promise<Outcome[]>;
   readonly #batchRooms: number;
   /** By room, epoch and seq. A room has one write in flight, so this grows with the rooms only. */
-  readonly #waiting = new Map<string, Waiting & { outcome: Promise<Outcome> }>();
+  readonly #waiting = new Map<string, Waiting>();
   #running = false;
 
   constructor(commit: (writes: RoomWrite[]) => Promise<Outcome[]>, batchRooms: number) {
@@ -24,14 +23,11 @@ export class GroupCommit {
   write(write: RoomWrite): Promise<Outcome> {
     const id = `${write.epoch}/${write.seq}/${write.key}`;
     const repeated = this.#waiting.get(id);
-    if (repeated) return repeated.outcome;
-    let settle: Omit<Waiting, 'write'> = { resolve() {}, reject() {} };
-    const outcome = new Promise<Outcome>((resolve, reject) => {
-      settle = { resolve, reject };
-    });
-    this.#waiting.set(id, { write, outcome, ...settle });
+    if (repeated) return repeated.promise;
+    const waiting = { write, ...deferred<Outcome>() };
+    this.#waiting.set(id, waiting);
     if (!this.#running) void this.#run();
-    return outcome;
+    return waiting.promise;
   }
 
   async #run(): Promise<void> {

@@ -16,6 +16,9 @@ export interface AudioMix {
   music?: number;
 }
 
+/** Any effect's id followed by this names that effect played backward. */
+export const BACKWARD = ':backward';
+
 /** How a crossing looks and sounds. The server only passes it on. */
 export interface Presentation {
   /** A transition effect's id; `none` leaves the screen to the game. The default follows the side. */

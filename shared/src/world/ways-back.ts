@@ -1,8 +1,6 @@
-import type { Gate } from './gate.ts';
+import { BACKWARD, type Gate } from './gate.ts';
 import { findGate, type Scene } from './scene.ts';
 import type { World } from './world.ts';
-
-const BACKWARD = ':backward';
 
 /** Gives each gate that names no effect the reverse of the one that its partner names. */
 export function withWaysBack(world: World): World {

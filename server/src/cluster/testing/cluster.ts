@@ -9,8 +9,6 @@ import { freePort, startCaddy, startPostgres, startRedis } from '../../testing/s
 const GAME = fileURLToPath(new URL('../fixtures/game.ts', import.meta.url));
 const PLAYERS = 9;
 
-export type Cluster = Awaited<ReturnType<typeof startCluster>>;
-
 export async function startCluster() {
   const ports = [await freePort(), await freePort(), await freePort()];
   const [postgres, redis, caddy] = await Promise.all([

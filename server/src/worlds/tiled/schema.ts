@@ -152,4 +152,3 @@ export type TiledTileset = z.infer<typeof tilesetSchema>;
 export type TiledTemplate = z.infer<typeof templateSchema>;
 export type TiledWorld = z.infer<typeof worldSchema>;
 export type TilesetEntry = z.infer<typeof tilesetEntry>;
-export type TiledProperties = z.infer<typeof properties>;

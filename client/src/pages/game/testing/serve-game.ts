@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { cleanUp, spawnNode } from '#server/testing/nodes';
-import { startProxy } from '#server/testing/proxy';
+import { startProxy } from '#loadtest/proxy';
 
 const TEST_GAME = fileURLToPath(new URL('../fixtures/game.ts', import.meta.url));
 
