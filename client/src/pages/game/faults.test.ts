@@ -13,6 +13,7 @@ import {
   takeFilm,
   untilFrame,
   untilIn,
+  warp,
 } from './testing/play.ts';
 import { serveGame } from './testing/serve-game.ts';
 
@@ -58,10 +59,8 @@ describeInBrowser('the game page under faults', (browser) => {
     await page.evaluate(() => {
       window.loser = window.waygate.renderer.gl.getExtension('WEBGL_lose_context');
     });
-    for (const [scene, gate, effect] of [
-      ['green', 'left', 'cross-fade'],
-      ['red', 'right', 'flip-x-left-over'],
-    ]) {
+    /** False if no frame was drawn during the effect, as can happen on a busy machine. */
+    async function loseMidEffect(destination) {
       await page.evaluate(() => {
         window.onFrame = ({ progress, names }) => {
           if (!(progress > 0) || !names?.length) return;
@@ -69,7 +68,25 @@ describeInBrowser('the game page under faults', (browser) => {
           window.loser.loseContext();
         };
       });
-      await startWarp(page, { scene, gate, effect, ...SLOW });
+      await startWarp(page, { ...destination, ...SLOW });
+      await page.waitForFunction((scene) => {
+        const frame = window.film.at(-1);
+        return !window.onFrame || (frame?.scene === scene && frame.state === 'playing');
+      }, destination.scene);
+      return page.evaluate(() => {
+        const lost = !window.onFrame;
+        window.onFrame = undefined;
+        return lost;
+      });
+    }
+    for (const [from, scene, gate, effect] of [
+      ['red', 'green', 'left', 'cross-fade'],
+      ['green', 'red', 'right', 'flip-x-left-over'],
+    ]) {
+      for (let tries = 1; !(await loseMidEffect({ scene, gate, effect })); tries++) {
+        expect(tries).toBeLessThan(5);
+        await warp(page, from, 100);
+      }
       await page.getByText('The graphics were reset').waitFor();
       await page.evaluate(() => window.loser.restoreContext());
       await page.waitForFunction(() => !['lost', undefined].includes(window.film.at(-1).row));
