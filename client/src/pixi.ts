@@ -17,6 +17,7 @@ export {
   type Play,
   type SeenEntity,
   type SeenHero,
+  type SeenRoom,
   type StageState,
 } from './stage/browser-game.ts';
 export type { SceneLoad } from './stage/loading/scene-load.ts';

@@ -1,6 +1,7 @@
 import type { Container } from 'pixi.js';
 import type { Step } from '#shared/movement/space';
-import type { Point } from '#shared/world/geometry';
+import type { Point, Rect } from '#shared/world/geometry';
+import type { Scene } from '#shared/world/scene';
 import type { Mixer } from '../audio/mixer.ts';
 import type { Effect } from '../effects/effect.ts';
 import type { Bindings } from '../input/bindings.ts';
@@ -21,6 +22,8 @@ export type StageState =
 export interface Figure<T> {
   /** In the scene's pixels, facing right, with the origin at the middle of the feet. */
   view: Container;
+  /** How far above a hero's feet its name stands, for a drawing that is taller than its box. */
+  top?: number;
   /** Called every frame, with the seconds since the last. */
   update?(shown: T, seconds: number): void;
   /** It has gone from the room, in sight of the player. */
@@ -38,6 +41,22 @@ export type SeenHero = Omit<ShownHero, 'data' | 'cue'> & {
   /** How far a door or hurt pose has played, from 0 to 1. */
   poseProgress: number;
 };
+
+/** A room as a whole, or the scene behind the title menu. */
+export interface SeenRoom {
+  /** In the variant that is on show. */
+  scene: Scene;
+  variant: string;
+  data: Data;
+  /** The ids of the gates that are closed to the player. */
+  closed: readonly string[];
+  /** The part of the scene that is on the screen. */
+  sight: Rect;
+  /** CSS pixels for one of the scene's. */
+  zoom: number;
+  /** The player's own. None behind the title menu. */
+  hero?: SeenHero;
+}
 
 /** What a figure can do in its room. */
 export interface Surrounds {
@@ -71,6 +90,8 @@ export interface Play {
 /** The browser's half of a game. Every part is optional. A hook or look that throws is only logged. */
 export interface BrowserGame {
   title?: string;
+  /** The id of the scene that is shown behind the title menu. */
+  titleScene?: string;
   /** The same step that the server runs, for prediction. */
   step?: Step;
   /** Keys and buttons for the game's own inputs, by name. `jump` and the others can be rebound. */
@@ -78,6 +99,10 @@ export interface BrowserGame {
   /** By kind. */
   entities?: Readonly<Record<string, Look<SeenEntity>>>;
   hero?: Look<SeenHero>;
+  /** Drawn over each room, with its origin at the scene's top left: weather, light, captions. */
+  room?: Look<SeenRoom>;
+  /** `false` leaves out the built-in glow at gates and the bars over closed ones. */
+  gateMarks?: boolean;
   /** Handlers of the server's messages, by type. */
   messages?: Readonly<Record<string, (payload: unknown, play: Play) => void>>;
   /** Fills the HUD. Called whenever the player's or the room's synchronized data changes. */

@@ -1,4 +1,4 @@
-import { clamp, type Point, type Size } from '#shared/world/geometry';
+import { clamp, type Point, type Rect, type Size } from '#shared/world/geometry';
 import type { Scene } from '#shared/world/scene';
 
 /** The screen in CSS pixels, and the device pixels in one of them. */
@@ -23,6 +23,8 @@ export class Camera {
   zoom = 1;
   /** Where the scene's top left corner is on the screen. */
   readonly origin: Point = { x: 0, y: 0 };
+  /** The part of the scene that is on the screen, between the bars. */
+  sight: Rect = { x: 0, y: 0, width: 0, height: 0 };
   /** The height of the bars above and below the picture, in CSS pixels. */
   bar = 0;
   /** It has had a target. It jumps to its first, and glides to the rest. */
@@ -47,6 +49,12 @@ export class Camera {
     origin.x = snap(screen.width / 2 - centre.x * zoom);
     origin.y = snap(screen.height / 2 - centre.y * zoom);
     this.zoom = zoom;
+    this.sight = {
+      x: Math.max(0, -origin.x / zoom),
+      y: Math.max(0, (this.bar - origin.y) / zoom),
+      width: Math.min(scene.width, screen.width / zoom),
+      height: Math.min(scene.height, height / zoom),
+    };
   }
 }
 
@@ -55,7 +63,8 @@ function zoomFor(scene: Scene, { width, height, resolution }: Viewport): number 
   const filling = Math.max(width / scene.width, height / scene.height);
   const zoom = clamp(filling, usual, usual * CLOSEST);
   // Pixel art wants a whole number of device pixels for each of its own; other art, for a tile.
-  const steps = resolution * (scene.art && zoom * resolution >= 2 ? 1 : scene.tile);
+  const pixelArt = scene.art && !scene.art.smooth;
+  const steps = resolution * (pixelArt && zoom * resolution >= 2 ? 1 : scene.tile);
   const filled = zoom >= filling ? Math.ceil(filling * steps) : 1;
   return Math.max(filled, Math.round(zoom * steps)) / steps;
 }

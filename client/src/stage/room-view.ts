@@ -9,9 +9,11 @@ import type { Controls } from '../input/controls.ts';
 import type { Link } from '../session/link.ts';
 import type { Session } from '../session/session.ts';
 import type { Visit } from '../session/visit.ts';
-import type { BrowserGame } from './browser-game.ts';
+import type { BrowserGame, Surrounds } from './browser-game.ts';
 import type { Camera, Viewport } from './camera.ts';
+import { parseData } from './data.ts';
 import { Cast } from './figures/cast.ts';
+import { RoomFigure } from './figures/room-figure.ts';
 import { GateOutlines } from './gate-outlines.ts';
 import { label } from './label.ts';
 import { type Images, imageUrl, imageUrls } from './loading/images.ts';
@@ -44,6 +46,7 @@ export class RoomView implements DirectorScene {
   readonly #venue: Venue;
   readonly #base: SceneResponse;
   readonly #vista = new Vista();
+  readonly #figure: RoomFigure;
   readonly #released: (view: RoomView) => void;
   #drawn: Pick<Scene, 'art' | 'grid'> | undefined;
   #wanted: { art: Scene['art']; urls: string[] } | undefined;
@@ -58,11 +61,14 @@ export class RoomView implements DirectorScene {
     this.#released = released;
     const sparks = new Sparks(scene);
     this.sparks = sparks;
-    this.cast = new Cast(venue.game, {
+    const surrounds: Surrounds = {
       tile: scene.tile,
       audio: venue.audio,
       burst: (particles, at) => sparks.burst(particles, at),
-    });
+    };
+    this.cast = new Cast(venue.game, surrounds);
+    this.#figure = new RoomFigure(venue.game, surrounds);
+    this.#vista.top.addChild(this.#figure.view);
     this.#vista.middle.addChild(this.cast.entities.view, this.cast.heroes.view, sparks.view);
     this.view.addChild(this.cast.names, this.prompt);
     this.#dress(link.shownScene ?? scene);
@@ -100,6 +106,10 @@ export class RoomView implements DirectorScene {
     const frozen = hero.phase === Phase.leaving && camera.placed;
     this.#vista.update(scene, screen, frozen ? undefined : at, seconds);
     cast.placeNames(camera, scene);
+    const { sight, zoom } = camera;
+    const room = { variant: link.state?.variant ?? '', data: parseData(link.state?.data) };
+    const own = cast.heroes.last(session.playerId);
+    this.#figure.update({ scene, ...room, closed: visit.closed, sight, zoom, hero: own }, seconds);
     this.#marks?.update(now, visit.closed);
     this.sparks.update(seconds, visit.closed);
     this.#placePrompt(visit, scene);
@@ -133,7 +143,9 @@ export class RoomView implements DirectorScene {
       images.get(imageUrl(worldUrl, id)),
     );
     this.#marks?.destroy({ children: true });
-    this.#marks = this.#vista.middle.addChildAt(new GateMarks(scene, !art), 0);
+    // A scene that is drawn from its grid has nothing else to show its doors.
+    const marked = !art || this.#venue.game.gateMarks !== false;
+    this.#marks = marked ? this.#vista.middle.addChildAt(new GateMarks(scene, !art), 0) : undefined;
   }
 
   #placePrompt({ hero, closed }: Visit, scene: Scene): void {

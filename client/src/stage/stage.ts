@@ -13,7 +13,7 @@ import { Images } from './loading/images.ts';
 import { Loader } from './loading/loader.ts';
 import type { SceneLoad } from './loading/scene-load.ts';
 import { RoomView, type Venue } from './room-view.ts';
-import { titleScene } from './title-scene.ts';
+import { TitleScene } from './title-scene.ts';
 
 /** Draws a session: its rooms, and the crossings between them. */
 export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> implements Venue {
@@ -59,8 +59,9 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     return this.renderer.gl.isContextLost();
   }
 
+  /** The page is served by the node, so the world's address is relative to its own. */
   showTitle(): void {
-    this.director.replace(titleScene(this.screen));
+    this.director.replace(new TitleScene(this, new URL('api/worlds/current', location.href).href));
   }
 
   connect(options: Pick<SessionOptions, 'url' | 'token'>): Session {

@@ -20,6 +20,11 @@ export function worldRoutes(currentGame: () => PreparedGame): Router {
   };
 
   const router = Router();
+  // For a client that has not entered yet, and so knows no hash.
+  router.get('/api/worlds/current/:kind/:id', ({ params: { kind, id } }, response) => {
+    const path = [currentGame().hash, kind, id].map(encodeURIComponent).join('/');
+    response.set('cache-control', 'no-store').redirect(`../../${path}`);
+  });
   router.get('/api/worlds/:hash/scenes/:id', (request, response) => {
     const { world, rules, build } = gameAt(request.params.hash);
     assetOf(

@@ -4,6 +4,8 @@ import type { Point, Rect } from './geometry.ts';
 export interface Art {
   /** `#rrggbb`. */
   background?: string;
+  /** Painted, not pixel art: its images are filtered as they are scaled. */
+  smooth?: boolean;
   frames: Frame[];
   /** Back to front. */
   layers: Layer[];
@@ -20,6 +22,10 @@ export interface Frame extends Rect {
 export interface Layer {
   name: string;
   opacity: number;
+  /** `#rrggbb`, by which its colours are multiplied. */
+  tint?: string;
+  /** `add` makes it light, which brightens what is behind it. */
+  blend?: 'add';
   /** Drawn over the heroes. */
   front?: boolean;
   /** How fast it follows the camera; 1 is with the scene. */

@@ -76,7 +76,8 @@ export class Cast {
       name.text = hero.name;
       name.visible = hero.pose !== 'hidden' && !isGoing(hero);
       const x = clamp(hero.x * zoom, name.width / 2, scene.width * zoom - name.width / 2);
-      name.position.set(origin.x + x, origin.y + (hero.y - hero.height * 1.3) * zoom);
+      const top = this.heroes.figureOf(hero.id)?.top ?? hero.height * 1.3;
+      name.position.set(origin.x + x, origin.y + (hero.y - top) * zoom);
     }
   }
 

@@ -35,6 +35,10 @@ export class Troupe<T extends Placed> {
     return this.#members.get(id)?.shown;
   }
 
+  figureOf(id: string): Figure<T> | undefined {
+    return this.#members.get(id)?.figure;
+  }
+
   update(present: readonly T[], seconds: number, isHidden?: (shown: T) => boolean): void {
     const kinds = new Map(present.map(({ id, kind }) => [id, kind]));
     for (const [id, { holder, figure, shown }] of this.#members) {

@@ -44,6 +44,8 @@ export class LayerView extends Container {
     this.layer = layer;
     this.#art = art;
     this.#image = image;
+    this.tint = layer.tint ?? 0xffffff;
+    this.blendMode = layer.blend ?? 'normal';
     this.#addTiles(layer.tiles);
     for (const sprite of layer.sprites ?? []) this.#addSprite(sprite);
   }
@@ -81,7 +83,8 @@ export class LayerView extends Container {
       if (waiting.size > 0 && waiting.has(`${x},${y}`)) endRun();
       const { image, width, height } = frame;
       const turned = (flip & Flip.diagonal) !== 0 && width !== height;
-      if (frame.animation || turned) {
+      // A tilemap can neither be tinted nor add its light.
+      if (frame.animation || turned || this.layer.tint || this.layer.blend) {
         const size = turned ? { width: height, height: width } : { width, height };
         waiting.set(`${x},${y}`, { x, y, ...size, frame: index, flip, alpha });
         continue;

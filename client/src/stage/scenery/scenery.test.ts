@@ -24,8 +24,12 @@ describeInBrowser('scenery', (browser) => {
   });
   afterAll(() => site.close());
 
-  const drawn = (layer, options = {}) => {
-    const art = { frames: FRAMES, layers: [{ name: 'only', opacity: 1, tiles: [], ...layer }] };
+  const drawn = (layer, { smooth, ...options } = {}) => {
+    const art = {
+      smooth,
+      frames: FRAMES,
+      layers: [{ name: 'only', opacity: 1, tiles: [], ...layer }],
+    };
     return page.evaluate((given) => window.draw(...given), [art, options]);
   };
 
@@ -69,6 +73,21 @@ describeInBrowser('scenery', (browser) => {
     expect(await drawn({ tiles, parallax: { x: 0.5, y: 1 } }, moved)).toBe('..R./....');
     expect(await drawn({ tiles }, { hero: true })).toBe('WWWW/WWWW');
     expect(await drawn({ tiles, front: true }, { hero: true })).toBe('RWWW/WWWW');
+  });
+
+  test('tints a layer, and adds a layer of light to what is behind it', async () => {
+    expect(await drawn({ tiles: [[0, 0, 0]], tint: '#00ff00' })).toBe('.G../.G..');
+    const greenOnRed = [
+      [0, 0, 4],
+      [0, 0, 0, 1],
+    ];
+    expect(await drawn({ tiles: greenOnRed })).toBe('GR../YB..');
+    expect(await drawn({ tiles: greenOnRed, blend: 'add' })).toBe('YR../YB..');
+  });
+
+  test('blends the pixels of smooth art as it stretches them', async () => {
+    const sprites = [{ x: 0, y: 0, width: 4, height: 2, frame: 0 }];
+    expect(await drawn({ sprites }, { smooth: true })).toMatch(/^R\?{3}\/B\?{3}$/);
   });
 
   test('draws more tiles than one tilemap can index', async () => {

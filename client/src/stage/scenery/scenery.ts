@@ -22,7 +22,9 @@ export class Scenery {
       const { width, height } = scene;
       const tint = scene.art.background ?? '#000000';
       this.back.addChild(new Sprite({ texture: Texture.WHITE, width, height, tint }));
-      this.#addArt(scene.art, (id) => images(id) ?? Texture.EMPTY.source, 1);
+      const imageOf = (id: string) => images(id) ?? Texture.EMPTY.source;
+      if (scene.art.smooth) for (const { image } of scene.art.frames) smoothen(imageOf(image));
+      this.#addArt(scene.art, imageOf, 1);
       return;
     }
     const palette = paletteOf(scene.id);
@@ -60,4 +62,10 @@ export class Scenery {
       if (layer.parallax) this.#distant.set(view, layer.parallax);
     }
   }
+}
+
+function smoothen({ style }: TextureSource): void {
+  if (style.scaleMode === 'linear') return;
+  style.scaleMode = 'linear';
+  style.update();
 }

@@ -14,6 +14,8 @@ export class Vista {
   /** In the scene's pixels. */
   readonly world = this.view.addChild(new Container());
   readonly middle = this.world.addChild(new Container());
+  /** Over the scenery's front. */
+  readonly top = this.world.addChild(new Container());
   /** Above, below, left and right. Cheaper than a mask, and they hide heroes on their way out. */
   readonly #mattes = [0, 1, 2, 3].map(() =>
     this.view.addChild(new Sprite({ texture: Texture.WHITE, tint: BEYOND })),
@@ -24,7 +26,7 @@ export class Vista {
     this.#scenery?.destroy();
     this.#scenery = scenery;
     this.world.addChildAt(scenery.back, 0);
-    this.world.addChild(scenery.front);
+    this.world.addChildAt(scenery.front, this.world.getChildIndex(this.top));
   }
 
   update(scene: Scene, screen: Viewport, target: Point | undefined, seconds: number): void {

@@ -1,5 +1,5 @@
 // Draws art with the real scenery code, and reads it back as letters.
-import { Container, Sprite, Texture, WebGLRenderer } from 'pixi.js';
+import { CanvasSource, Container, Sprite, Texture, WebGLRenderer } from 'pixi.js';
 import { Scenery } from '../scenery/scenery.ts';
 import { LETTERS } from './letters.ts';
 
@@ -10,13 +10,12 @@ const brush = canvas.getContext('2d');
   brush.fillStyle = colour;
   brush.fillRect(i % 4, Math.floor(i / 4), 1, 1);
 });
-const { source } = Texture.from(canvas);
-source.scaleMode = 'nearest';
 const renderer = new WebGLRenderer();
 const started = renderer.init({ width: 4, height: 2 });
 
 window.draw = async (art, { now = 0, centre = { x: 2, y: 1 }, hero = false } = {}) => {
   await started;
+  const source = new CanvasSource({ resource: canvas, scaleMode: 'nearest' });
   const scenery = new Scenery({ width: 4, height: 2, art }, false, () => source);
   const middle = new Sprite({ texture: Texture.WHITE, width: 4, height: 2, visible: hero });
   scenery.update(now, centre);

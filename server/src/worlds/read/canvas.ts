@@ -6,6 +6,7 @@ import type { Image } from './images.ts';
 /** Collects one scene's art, with each frame once. */
 export class Canvas {
   background: string | undefined;
+  smooth = false;
   readonly images = new Set<Image>();
   readonly #frames: Frame[] = [];
   readonly #indexes = new Map<string, number>();
@@ -54,7 +55,12 @@ export class Canvas {
   finish(): Art | undefined {
     const layers = this.#layers.filter((layer) => layer.tiles.length > 0 || layer.sprites);
     if (layers.length === 0) return undefined;
-    const { background } = this;
-    return { ...(background && { background }), frames: this.#frames, layers };
+    const { background, smooth } = this;
+    return {
+      ...(background && { background }),
+      ...(smooth && { smooth }),
+      frames: this.#frames,
+      layers,
+    };
   }
 }

@@ -7,6 +7,7 @@ import { LIMITS, within } from '../limits.ts';
 import { Canvas } from '../read/canvas.ts';
 import type { Context } from '../read/context.ts';
 import { conform } from '../read/json.ts';
+import { colourOf, multiply } from './colours.ts';
 import { type Chunk, chunksOf } from './layer-data.ts';
 import type { LayerJob } from './layer-job.ts';
 import type { Library } from './library.ts';
@@ -23,6 +24,7 @@ interface Inherited {
   offset: Point;
   parallax: Point;
   opacity: number;
+  tint?: string;
   visible: boolean;
 }
 
@@ -65,7 +67,8 @@ export function readMap(
   const palette = new Palette(file, ranges, level.canvas, context.images);
 
   let aboveHeroes = false;
-  for (const { source, chunks, groups, props, offset, parallax, opacity, visible } of layers) {
+  for (const { source, chunks, groups, offset, visible, ...inherited } of layers) {
+    const { props, parallax, opacity, tint } = inherited;
     const { name } = source;
     const kind = source.type === 'tilelayer' ? 'tiles' : 'objects';
     const layer: LevelLayer = { name, groups, kind, props, cell: level.cell, patches: new Map() };
@@ -75,9 +78,15 @@ export function readMap(
     // WorkAdventure draws its players at this layer.
     aboveHeroes ||= keyOf(name) === 'floorlayer';
     const moves = parallax.x !== 1 || parallax.y !== 1;
+    const look = {
+      ...(front && { front }),
+      ...(moves && { parallax }),
+      ...(tint && { tint }),
+      ...(field(props, 'blend') === 'add' && { blend: 'add' as const }),
+    };
     const art =
       !context.settings.lists('hide', [name, ...groups]) && visible && opacity > 0
-        ? level.canvas.layer({ name, opacity, ...(front && { front }), ...(moves && { parallax }) })
+        ? level.canvas.layer({ name, opacity, ...look })
         : undefined;
     const placed = { x: offset.x + level.origin.x, y: offset.y + level.origin.y };
     const job = { context, library, palette, map, level, source, layer, art, offset: placed };
@@ -101,6 +110,7 @@ function* flatten(
       offset: { x: outer.offset.x + source.offsetx, y: outer.offset.y + source.offsety },
       parallax: { x: outer.parallax.x * source.parallaxx, y: outer.parallax.y * source.parallaxy },
       opacity: outer.opacity * source.opacity,
+      tint: multiply(outer.tint, colourOf(source.tintcolor)),
       visible: outer.visible && source.visible,
     };
     if (source.type !== 'group') yield { ...own, source };
@@ -122,8 +132,9 @@ function emptyLevel(
   if (width === 0 || height === 0) throw new InputError('the map has no size');
   within(Math.max(width, height), LIMITS.sceneSide, 'pixels on a side of a scene');
   const canvas = new Canvas(context.budget);
-  const colour = /[\da-f]{6}$/i.exec(map.backgroundcolor ?? '');
-  if (colour) canvas.background = `#${colour[0].toLowerCase()}`;
+  const props = propsOf(map.properties, file, file);
+  canvas.background = colourOf(map.backgroundcolor);
+  canvas.smooth = truthOf(field(props, 'smooth')) ?? false;
   return {
     id,
     file,
@@ -132,7 +143,7 @@ function emptyLevel(
     height,
     origin: { x: 0 - cells.x * cell.width, y: 0 - cells.y * cell.height },
     cell,
-    props: propsOf(map.properties, file, file),
+    props,
     layers: [],
     objects: [],
     canvas,

@@ -45,6 +45,7 @@ const layer = z.object({
   class: z.string().optional(),
   visible: z.boolean().default(true),
   opacity: z.number().default(1),
+  tintcolor: z.string().optional(),
   offsetx: coordinate.default(0),
   offsety: coordinate.default(0),
   parallaxx: z.number().default(1),

@@ -78,6 +78,21 @@ describe('tile layers', () => {
     ]);
   });
 
+  test('tints multiply through groups, and properties make a layer light and a map smooth', async () => {
+    const one = '<data encoding="csv">1,0,0,0,0,0,0,0,0,0,0,0</data>';
+    const layer = (attributes, body = '') =>
+      `<layer width="4" height="3" ${attributes}>${body}${one}</layer>`;
+    const { art } = await sceneOf(
+      tmx(`${xmlProperties({ smooth: true })}${layer('name="plain"')}
+        <group tintcolor="#FF8000">${layer('name="lamps" tintcolor="#ff80ffff"', xmlProperties({ blend: 'add' }))}</group>`),
+    );
+    expect(art.smooth).toBe(true);
+    expect(art.layers).toEqual([
+      { name: 'plain', opacity: 1, tiles: [[0, 0, 0]] },
+      { name: 'lamps', opacity: 1, tiles: [[0, 0, 0]], tint: '#808000', blend: 'add' },
+    ]);
+  });
+
   test('a JSON tileset beside its image gives margins, tall tiles, offsets and animation', async () => {
     const tileset = '<tileset firstgid="5" source="sets/tall.tsj"/>';
     const animation = [0, 3].map((tileid) => ({ tileid, duration: 100 + tileid }));
