@@ -1,0 +1,27 @@
+import { Session, type SessionOptions } from '#client/session/session';
+import { anyGate, Navigator, type Wishes } from './navigator.ts';
+
+export interface SessionBotOptions extends Omit<SessionOptions, 'input'> {
+  /** By default it roams from gate to gate. */
+  wishes?: Wishes;
+  /** The game's own buttons that its step reads. */
+  buttons?: readonly string[];
+}
+
+/** The page's own session, with a navigator at the buttons. Call its `update` every tick. */
+export function sessionBot({ wishes = anyGate, buttons, ...options }: SessionBotOptions): Session {
+  const navigator = new Navigator(wishes);
+  const session: Session = new Session({
+    ...options,
+    input() {
+      const { visit } = session;
+      const [scene, rules] = [visit?.link.shownScene, visit?.link.scene?.rules];
+      if (!visit || !scene || !rules) return {};
+      const step = rules.ownStep ? options.step : undefined;
+      const terrain = { scene, rules, closed: new Set(visit.closed), step, buttons };
+      const released = buttons?.map((name) => [name, false] as const) ?? [];
+      return { ...Object.fromEntries(released), ...navigator.steer(visit.hero, terrain) };
+    },
+  });
+  return session;
+}
