@@ -18,6 +18,7 @@ import { rasterize } from './raster.ts';
 import { exitUrlOf, type Role, roleOf } from './roles.ts';
 import { inferStart } from './start.ts';
 import { inferTerrain } from './terrain.ts';
+import { addVariant, isVariant } from './variants.ts';
 
 const CUTSCENE_SECONDS = 5;
 
@@ -26,6 +27,7 @@ export function assemble(project: Project, context: Context): LoadedWorld {
   const notes = new Notes();
   const atlas = new Atlas(project);
   const byLevel = new Map<Level, Draft>();
+  const variants: Draft[] = [];
   const ways: Way[] = [];
   // Following an exit may add a level, which this loop then reaches too.
   for (const [index, level] of project.levels.entries()) {
@@ -34,11 +36,14 @@ export function assemble(project: Project, context: Context): LoadedWorld {
       for (const object of level.objects) {
         const role = roleOf(object, level, index, context);
         const destination = role.kind === 'exit' && atlas.resolve(level, object, role.lead);
-        if (destination) ways.push({ from: level, object, lead: role.lead, destination });
+        if (destination && !isVariant(level))
+          ways.push({ from: level, object, lead: role.lead, destination });
         const leadsNowhere = role.kind === 'exit' && !destination;
         roles.set(object, leadsNowhere ? { kind: role.lead.twin ? 'plain' : 'door' } : role);
       }
-      byLevel.set(level, draftOf(level, roles, context, notes));
+      const draft = draftOf(level, roles, context, notes);
+      if (isVariant(level)) variants.push(draft);
+      else byLevel.set(level, draft);
     });
   }
   const drafts = [...byLevel.values()];
@@ -46,6 +51,10 @@ export function assemble(project: Project, context: Context): LoadedWorld {
   noteLooseEnds(project, drafts, notes);
   const markers = inferMarkers(drafts, atlas, problems);
   const scenes = drafts.map((draft) => sceneOf(draft, markers.get(draft) ?? [], context));
+  for (const draft of variants) {
+    const refused = addVariant(scenes, draft.level, sceneOf(draft, [], context));
+    if (refused) problems.push(refused);
+  }
   const view = options.view ?? guessView(drafts, notes);
   const start = inferStart(drafts, options.start, view, notes);
   context.settings.assertAllFound();

@@ -122,10 +122,12 @@ export class GateMaker {
     if ('missing' in destination) {
       return { scene: destination.missing, gate: destination.entry ?? 'start' };
     }
-    const draft = 'level' in destination && this.#drafts.get(destination.level);
-    if (!draft) return null;
-    const { object, entry } = destination;
-    const scene = draft.level.id;
+    if (!('level' in destination)) return null;
+    const { level, object, entry } = destination;
+    const draft = this.#drafts.get(level);
+    const scene = level.id;
+    // A variant, which the check will report as no scene.
+    if (!draft) return { scene, gate: entry ?? 'start' };
     if (object) return { scene, gate: this.#gateOf(draft, object).id };
     if (lead.cell) return { scene, gate: atCell(draft, lead.cell).id };
     if (entry === undefined) return { scene, gate: this.#usualEntry(draft, from).id };
