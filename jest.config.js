@@ -1,5 +1,5 @@
 export default {
-  roots: ['shared', 'server', 'client', 'loadtest', 'scripts', 'deploy'].map(
+  roots: ['shared', 'server', 'client', 'loadtest', 'demo', 'scripts', 'deploy'].map(
     (part) => `<rootDir>/${part}`,
   ),
   testEnvironment: '<rootDir>/scripts/jest-environment.js',

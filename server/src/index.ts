@@ -11,7 +11,7 @@ export type {
   TravelResult,
 } from './game/api.ts';
 export { DataError } from './game/data.ts';
-export { defineGame, type GameDefinition } from './game/define-game.ts';
+export { defineGame, type EntityDefinition, type GameDefinition } from './game/define-game.ts';
 export { patrol } from './game/patrol.ts';
 export { type RunningServer, serve } from './serve.ts';
 export type { ServeOptions } from './settings.ts';

@@ -1,0 +1,52 @@
+// The Lamplighter: what `waygate serve` plays when it is given no world.
+import { defineGame } from 'waygate/server';
+import { BLOWS, HEARTS } from './contract.ts';
+import { playerSchema, roomSchema } from './play/data.ts';
+import { bench, ember, key, lamp, planks, star } from './play/finds.ts';
+import { enterArena, gloam, isFighting } from './play/gloam.ts';
+import { crawler, soot } from './play/harm.ts';
+import { enterOpening, playOpening } from './play/opening.ts';
+import { TICK_RATE } from './play/stagecraft.ts';
+import { beacon } from './play/summit.ts';
+import { folk, sign } from './play/talk.ts';
+
+export default defineGame({
+  world: 'world/lamplighter.world',
+  browser: 'browser/index.ts',
+  tickRate: TICK_RATE,
+  player: {
+    schema: playerSchema,
+    sync: {
+      hearts: 'owner',
+      lamps: 'owner',
+      bench: 'owner',
+      planks: 'owner',
+      key: 'owner',
+      stars: 'owner',
+      ember: 'room',
+      victor: 'owner',
+      finished: 'room',
+    },
+  },
+  room: { schema: roomSchema, sync: { fight: 'room' } },
+  entities: { sign, folk, lamp, bench, planks, key, star, ember, crawler, soot, gloam, beacon },
+  rules: {
+    planks: ({ player }) => player.data.planks >= BLOWS || 'planks',
+    key: ({ player }) => player.data.key || 'needs-key',
+    ember: ({ player }) => player.data.ember || 'needs-ember',
+    calm: ({ room }) => !isFighting(room) || 'fighting',
+  },
+  admit: ({ room }) => !isFighting(room) || 'fighting',
+  variant: ({ room }) => (room.data.fight === 'won' ? 'after' : undefined),
+  onArrive({ room, player, cause, gate }) {
+    const scene = room.scene.id;
+    if (cause === 'death') room.update((edit) => (edit(player).hearts = HEARTS));
+    if (scene === 'opening') enterOpening(room, player);
+    else if (scene === 'arena' && cause === 'gate') enterArena(room);
+    // Until the first bench. Death would otherwise lead back to the opening.
+    else if (gate && !player.data.bench) player.setCheckpoint({ scene, gate: gate.id });
+  },
+  onTick({ room }) {
+    if (room.scene.id === 'opening') playOpening(room);
+  },
+});

@@ -1,0 +1,128 @@
+// The fight. The Gloam hovers and sheds soot, lines up, swoops along the floor, and must then rest.
+import type { Entity } from 'waygate/server';
+import type { GloamAct } from '../contract.ts';
+import type { Lamplighter, Room, Thing } from './data.ts';
+import { hurt, stomps } from './harm.ts';
+import { cue, fly, nearestHero, notes, send, ticks } from './stagecraft.ts';
+
+const HEALTH = { alone: 4, forEachFriend: 2 };
+/** In tiles: how near a hero wakes it, how high it hovers, and how far from the edges it turns. */
+const REACH = { waking: 6, hovering: 8, margin: 5 };
+
+/** `age` counts the ticks of the present act. A swoop goes right if `way` is 1, and left if −1. */
+const mind = notes(() => ({ act: 'sleep' as GloamAct, age: 0, health: 0, of: 0, way: 1 }));
+
+/** Each plays one tick, and names the next act when it is over. */
+const ACTS: Record<GloamAct, (room: Room, gloam: Entity) => GloamAct | false> = {
+  sleep(room, gloam) {
+    const hero = nearestHero(room, gloam);
+    if (!hero || Math.abs(hero.x - gloam.x) > REACH.waking * room.scene.tile) return false;
+    const health = HEALTH.alone + HEALTH.forEachFriend * (room.players.length - 1);
+    Object.assign(mind(gloam), { health, of: health });
+    room.update((edit) => (edit(room).fight = 'on'));
+    send(room, 'say', { text: 'The Gloam smells your ember.' });
+    return 'hover';
+  },
+  hover(room, gloam) {
+    const own = mind(gloam);
+    const { x } = nearestHero(room, gloam) ?? gloam;
+    fly(gloam, { x, y: floorOf(room) - REACH.hovering * room.scene.tile }, 5);
+    const sheds = own.age > ticks(1.5) && own.age % ticks(1 - fury(gloam) / 2) === 0;
+    if (sheds) room.spawn('soot', gloam);
+    own.way = x < room.scene.width / 2 ? -1 : 1;
+    return own.age > ticks(4.5) && 'aim';
+  },
+  aim(room, gloam) {
+    const { way, age } = mind(gloam);
+    if (!fly(gloam, endOf(room, -way), 14)) return false;
+    gloam.facing = way;
+    return age > ticks(2.5) && 'swoop';
+  },
+  swoop: (room, gloam) => fly(gloam, endOf(room, mind(gloam).way), 10 + 4 * fury(gloam)) && 'rest',
+  rest: (_room, gloam) => mind(gloam).age > ticks(3.5) && 'hover',
+  hit(_room, gloam) {
+    const { age, health } = mind(gloam);
+    return age > ticks(0.8) && (health > 0 ? 'hover' : 'flee');
+  },
+  flee(room, gloam) {
+    if (fly(gloam, { x: room.scene.width / 2, y: 0 }, 9)) win(room);
+    return false;
+  },
+};
+
+export const gloam: Thing = {
+  size: { width: 2.5, height: 1.5 },
+  exists: ({ room }) => room.data.fight !== 'won',
+  onTick({ room, entity }) {
+    // In the opening it only acts a part.
+    if (room.scene.kind === 'cutscene') return;
+    const own = mind(entity);
+    if (room.data.fight === 'before') {
+      Object.assign(entity, { y: floorOf(room) });
+      begin(entity, 'sleep');
+    }
+    own.age++;
+    const next = ACTS[own.act](room, entity);
+    if (next) begin(entity, next);
+  },
+  onTouch({ room, player, entity }) {
+    const { act, way } = mind(entity);
+    if (act === 'rest' && stomps(room, player, entity)) strike(room, entity);
+    // Players see it a moment late, so its front half, which they cannot see yet, is harmless.
+    if (act === 'swoop' && (entity.x - player.hero.x) * way > 0) hurt(room, player, entity);
+  },
+  onInteract({ room, entity }) {
+    if (mind(entity).act === 'rest') strike(room, entity);
+  },
+};
+
+export function isFighting(room: Room): boolean {
+  return room.data.fight === 'on' && everyoneIn(room).length > 0;
+}
+
+/** Nobody comes in during a fight, so it starts afresh: unless all who are here have won it. */
+export function enterArena(room: Room): void {
+  const won = everyoneIn(room).every(({ data }) => data.victor);
+  room.update((edit) => (edit(room).fight = won ? 'won' : 'before'));
+}
+
+function begin(gloam: Entity, act: GloamAct): void {
+  const { health, of } = Object.assign(mind(gloam), { act, age: 0 });
+  if (gloam.data.act !== act) gloam.data = { act, health, of };
+}
+
+function strike(room: Room, gloam: Entity): void {
+  mind(gloam).health--;
+  begin(gloam, 'hit');
+  cue(room, 'strike', gloam);
+}
+
+function win(room: Room): void {
+  room.update((edit) => {
+    edit(room).fight = 'won';
+    for (const player of everyoneIn(room)) edit(player).victor = true;
+  });
+  cue(room, 'victory', { x: room.scene.width / 2, y: room.scene.height / 2 });
+  send(room, 'say', { text: 'The Gloam is gone, and the way up is clear.' });
+}
+
+/** From 0 at full health toward 1. */
+function fury(gloam: Entity): number {
+  const { health, of } = mind(gloam);
+  return 1 - health / of;
+}
+
+function endOf(room: Room, way: number) {
+  const { width, tile } = room.scene;
+  return { x: width / 2 + way * (width / 2 - REACH.margin * tile), y: floorOf(room) };
+}
+
+/** Its marker stands on the floor. */
+function floorOf({ scene }: Room): number {
+  const roost = scene.markers.find(({ type }) => type === 'gloam');
+  return roost ? roost.area.y + roost.area.height : scene.height;
+}
+
+function everyoneIn(room: Room): Lamplighter[] {
+  return [...room.players, ...room.arriving];
+}
