@@ -47,6 +47,8 @@ export const EntityState = schema(
     facing: t.int8(),
     /** JSON. */
     data: t.string(),
+    /** A `Solidity`. */
+    solid: t.uint8(),
   },
   'Entity',
 );

@@ -1,5 +1,6 @@
 // What a game's hooks are handed. `P` is the type of a player's data, and `R` of a room's.
 import type { Hero } from '#shared/hero/hero';
+import type { Input } from '#shared/movement/body';
 import type { Space } from '#shared/movement/space';
 import type { RefusalReason } from '#shared/protocol';
 import type { Presentation } from '#shared/world/gate';
@@ -53,6 +54,8 @@ export interface Player<P = unknown> {
   readonly data: Frozen<P>;
   /** As it last was, if the player has gone. */
   readonly hero: Readonly<Hero>;
+  /** The buttons of its hero's last step. None unless it is playing. */
+  readonly input: Readonly<Input>;
   /** In this room and in control. Only then can it be hurt. */
   readonly playing: boolean;
   /** Sends one of the game's own messages. */

@@ -50,12 +50,14 @@ type Verdict = boolean | string;
 export interface EntityDefinition<P = unknown, R = unknown, G = unknown> {
   /** In tiles. By default its marker's size, or one tile. */
   size?: { width: number; height: number };
+  /** Heroes cannot pass it, and ride it when it moves. `top` is a one-way platform. */
+  solid?: boolean | 'top';
   /** For entities from markers: asked when the room opens, and whenever its data has changed. */
   exists?(context: InRoom<P, R, G> & { id: string }): boolean;
   onTick?: Hook<InRoom<P, R, G> & { entity: Entity }>;
-  /** At each step in which a playing hero overlaps it. */
+  /** At each step in which a playing hero overlaps it or, if it is solid, is against it. */
   onTouch?: Hook<WithPlayer<P, R, G> & { entity: Entity }>;
-  /** When a playing hero that overlaps it presses `interact`. */
+  /** When a playing hero that touches it presses `interact`. */
   onInteract?: Hook<WithPlayer<P, R, G> & { entity: Entity }>;
 }
 

@@ -73,6 +73,7 @@ const DEFINITION = z
       z.string(),
       z.strictObject({
         size: z.object({ width: z.number().positive(), height: z.number().positive() }).optional(),
+        solid: z.literal([true, false, 'top']).optional(),
         exists: hook,
         onTick: hook,
         onTouch: hook,

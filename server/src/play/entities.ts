@@ -1,3 +1,4 @@
+import { Solidity } from '#shared/movement/solids';
 import { Space } from '#shared/movement/space';
 import { boxAt, footOf, overlaps, type Point, type Rect, type Size } from '#shared/world/geometry';
 import type { Marker } from '#shared/world/scene';
@@ -13,6 +14,7 @@ class LiveEntity implements Entity, EntityBody {
   readonly kind: string;
   readonly width: number;
   readonly height: number;
+  readonly solid: number;
   readonly props: Entity['props'];
   x: number;
   y: number;
@@ -22,11 +24,12 @@ class LiveEntity implements Entity, EntityBody {
   #data: Entity['data'] = Object.freeze({});
   #space: Space | undefined;
 
-  constructor(play: RoomPlay, { id, type, area, props = {} }: Marker, size: Size) {
+  constructor(play: RoomPlay, { id, type, area, props = {} }: Marker, size: Size, solid: number) {
     this.#play = play;
     this.id = id;
     this.kind = type;
     this.props = props;
+    this.solid = solid;
     this.width = size.width;
     this.height = size.height;
     ({ x: this.x, y: this.y } = footOf(area));
@@ -55,6 +58,11 @@ class LiveEntity implements Entity, EntityBody {
   remove(): void {
     this.#play.entities.remove(this);
   }
+}
+
+/** A hero never overlaps a solid, so it is touched from a pixel away. */
+function aroundOf({ x, y, width, height }: Entity): Rect {
+  return boxAt({ x, y: y + 1 }, { width: width + 2, height: height + 2 });
 }
 
 /** A room's non-player entities: those that its markers place, and those that the game spawns. */
@@ -86,6 +94,7 @@ export class Entities {
     if (this.#live.get(entity.id) !== entity) return;
     this.#live.delete(entity.id);
     this.#play.room.entities.delete(entity.id);
+    this.#play.solids.remove(entity);
   }
 
   /** Brings the markers' entities in line with the room's data, if that has changed. */
@@ -123,8 +132,8 @@ export class Entities {
   meet(player: Player, box: Rect, interacts: boolean): void {
     const { hooks, handle: room } = this.#play;
     // A copy: what a hook spawns is not met by the same press.
-    for (const entity of this.all()) {
-      if (!overlaps(box, boxAt(entity, entity))) continue;
+    for (const entity of [...this.#live.values()]) {
+      if (!overlaps(box, entity.solid ? aroundOf(entity) : boxAt(entity, entity))) continue;
       for (const name of interacts
         ? (['onTouch', 'onInteract'] as const)
         : (['onTouch'] as const)) {
@@ -148,13 +157,16 @@ export class Entities {
     const { room, scene } = this.#play;
     const limit = room.node.limits.entitiesPerRoom;
     if (this.#live.size >= limit) throw new DataError(`a room holds at most ${limit} entities`);
-    const tiles = this.#definition(marker.type)?.size;
+    const { size: tiles, solid } = this.#definition(marker.type) ?? {};
     const pixels = (given: number | undefined, drawn: number) =>
       Math.max(1, Math.round(given ? given * scene.tile : drawn || scene.tile));
-    const entity = new LiveEntity(this.#play, marker, {
+    const size = {
       width: pixels(tiles?.width, marker.area.width),
       height: pixels(tiles?.height, marker.area.height),
-    });
+    };
+    const solidity = solid === 'top' ? Solidity.top : solid ? Solidity.full : Solidity.none;
+    const entity = new LiveEntity(this.#play, marker, size, solidity);
+    if (solid) this.#play.solids.add(entity);
     this.#live.set(entity.id, entity);
     room.entities.set(entity.id, entity);
     return entity;

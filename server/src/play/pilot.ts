@@ -1,6 +1,6 @@
 import { cloneHero, Phase } from '#shared/hero/hero';
 import { type Contact, stepHero } from '#shared/hero/step';
-import type { Input } from '#shared/movement/body';
+import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Step } from '#shared/movement/space';
 import { isSafe } from '#shared/movement/spots';
 import type { RefusedMessage } from '#shared/protocol';
@@ -45,7 +45,7 @@ export class Pilot {
   }
 
   tick(behind: number): void {
-    const { room, scene, game } = this.#play;
+    const { room, scene, game, solids } = this.#play;
     const stay = this.#stay;
     const link = room.links.get(stay.resident.id);
     const frames = link?.connection;
@@ -57,7 +57,12 @@ export class Pilot {
     } else {
       // On the room's clock, not the client's: a slow link must not stretch a crossing.
       this.#lastFrame = frames?.nextFrame() ?? this.#lastFrame;
-      stepHero(stay.hero, undefined, { scene, rules: game.rules, closed: this.#closed });
+      stepHero(stay.hero, undefined, {
+        scene,
+        rules: game.rules,
+        closed: this.#closed,
+        solids: solids.all,
+      });
     }
     if (!this.#present) return;
     const { locked } = stay.hero;
@@ -100,13 +105,20 @@ export class Pilot {
   }
 
   #step(frame: Input | undefined): void {
-    const { scene, game } = this.#play;
+    const { scene, game, solids } = this.#play;
     const { hero } = this.#stay;
     const heard = hero.locked === 0 ? frame : undefined;
     const last = this.#lastFrame;
     const pressed = (button: string) => Boolean(heard?.[button] && last && !last[button]);
     this.#lastFrame = frame ?? last;
-    const surroundings = { scene, rules: game.rules, closed: this.#closed, step: this.#ownStep };
+    this.#stay.input = heard ?? NO_INPUT;
+    const surroundings = {
+      scene,
+      rules: game.rules,
+      closed: this.#closed,
+      step: this.#ownStep,
+      solids: solids.all,
+    };
     const contact = stepHero(hero, frame, surroundings);
     if (contact) this.#act(contact);
     if (!this.#present) return;

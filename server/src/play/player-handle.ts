@@ -1,4 +1,5 @@
 import { type Hero, Phase } from '#shared/hero/hero';
+import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Resident, Stay } from '../crossing/room/resident.ts';
 import type { Room } from '../crossing/room/room.ts';
 import type { Player, Spot } from '../game/api.ts';
@@ -37,6 +38,10 @@ export class PlayerHandle implements Player {
   get hero(): Hero {
     this.#stay = this.#resident.stay ?? this.#stay;
     return this.#stay.hero;
+  }
+
+  get input(): Readonly<Input> {
+    return (this.playing && this.#resident.stay?.input) || NO_INPUT;
   }
 
   get playing(): boolean {

@@ -18,6 +18,7 @@ import { Hooks } from './hooks.ts';
 import { Pilot } from './pilot.ts';
 import { isPlaying, PlayerHandle } from './player-handle.ts';
 import { RoomHandle } from './room-handle.ts';
+import { Solids } from './solids.ts';
 
 /** The game in one open room: its tick, and the calls into the game's hooks. */
 export class RoomPlay implements Play {
@@ -26,6 +27,7 @@ export class RoomPlay implements Play {
   readonly hooks: Hooks;
   readonly handle: RoomHandle;
   readonly entities = new Entities(this);
+  readonly solids = new Solids(this);
   readonly checkpoints: Marker[];
   readonly #pilots = new WeakMap<Stay, Pilot>();
   readonly #players = new WeakMap<Resident, Player>();
@@ -72,7 +74,7 @@ export class RoomPlay implements Play {
         this.#pilots.get(stay)?.tick(behind);
         continue;
       }
-      stepPhase(stay.hero, this.scene, game.rules);
+      stepPhase(stay.hero, this.scene, game.rules, this.solids.all);
       if (stay.hero.countdown === 0) room.heroes.delete(id);
     }
     if (!game.scripted || room.online === 0) return;
@@ -80,6 +82,7 @@ export class RoomPlay implements Play {
     const { onTick } = game.definition;
     if (onTick) this.hooks.call('onTick', undefined, () => onTick({ room: this.handle }));
     this.#review();
+    this.solids.follow();
   }
 
   admit(travellers: Traveller[], cause: Cue['cause']): string | undefined {

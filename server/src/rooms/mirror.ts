@@ -25,6 +25,7 @@ export function mirror(room: Room, state: RoomState): void {
     to.height = entity.height;
     to.facing = entity.facing;
     to.data = entity.shown;
+    to.solid = entity.solid;
   });
 }
 

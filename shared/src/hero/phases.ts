@@ -1,6 +1,7 @@
 // What a hero does outside `playing`: it follows a script, and takes no input.
 import { roundToWire } from '../movement/body.ts';
 import { fall, jumpSpeed } from '../movement/platformer.ts';
+import type { Solid } from '../movement/solids.ts';
 import { Space } from '../movement/space.ts';
 import { type Rules, toTicks } from '../rules.ts';
 import { findGate, type Scene } from '../world/scene.ts';
@@ -16,16 +17,18 @@ export function startLeaving(hero: Hero, ticks: number, gate?: Gate): void {
   hero.stunned = false;
 }
 
-export function stepPhase(hero: Hero, scene: Scene, rules: Rules): void {
+export function stepPhase(hero: Hero, scene: Scene, rules: Rules, all?: readonly Solid[]): void {
+  // A script stands on solids but passes their sides, so that none can block an entrance.
+  const solids = all?.map((solid) => ({ ...solid, oneWay: true }));
   if (hero.phase === Phase.leaving) {
     // At zero it stands frozen until the server moves it on or brings it back.
     if (hero.countdown === 0) return;
     hero.countdown--;
-    leave(hero, new Space(scene, rules, { edges: 'open' }));
+    leave(hero, new Space(scene, rules, { edges: 'open', solids }));
     roundToWire(hero);
     return;
   }
-  const space = new Space(scene, rules);
+  const space = new Space(scene, rules, { solids });
   if (hero.phase === Phase.waiting) {
     if (hero.leavingLeft > 0) hero.leavingLeft--;
     else if (hero.ready && hero.countdown > 0) hero.countdown--;

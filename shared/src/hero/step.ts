@@ -1,5 +1,6 @@
 import { type Input, NO_INPUT, roundToWire } from '../movement/body.ts';
 import { platformer } from '../movement/platformer.ts';
+import type { Solid } from '../movement/solids.ts';
 import { heroSize, Space, type Step } from '../movement/space.ts';
 import { topDown } from '../movement/top-down.ts';
 import { type Rules, waitTicks } from '../rules.ts';
@@ -17,6 +18,8 @@ export interface Surroundings {
   closed: ReadonlySet<string>;
   /** The game's own step, if it has one. */
   step?: Step;
+  /** The room's solid entities, if it has any. */
+  solids?: readonly Solid[] | undefined;
 }
 
 /** After `gate` and `hazard` the hero is leaving. `pushed` is a try at a closed gate. */
@@ -32,7 +35,7 @@ export function stepHero(
   surroundings: Surroundings,
 ): Contact | undefined {
   if (hero.phase !== Phase.playing) {
-    stepPhase(hero, surroundings.scene, surroundings.rules);
+    stepPhase(hero, surroundings.scene, surroundings.rules, surroundings.solids);
     return undefined;
   }
   const ignored = hero.locked > 0 || surroundings.scene.kind === 'cutscene';
@@ -52,7 +55,7 @@ export function doorInRange(hero: Hero, scene: Scene, rules: Rules): Gate | unde
 function play(
   hero: Hero,
   frame: Input | undefined,
-  { scene, rules, closed, step }: Surroundings,
+  { scene, rules, closed, step, solids }: Surroundings,
 ): Contact | undefined {
   const input = frame ?? NO_INPUT;
   const size = heroSize(scene, rules);
@@ -61,6 +64,7 @@ function play(
   const space = new Space(scene, rules, {
     size,
     walls: barriers.map((gate) => gate.area),
+    solids,
     edges: rules.view === 'platformer' ? 'pit' : 'closed',
     onMoved: (at) => path.extend(at),
   });

@@ -1,8 +1,9 @@
 import type { Rules } from '../rules.ts';
-import { boxAt, clamp, type Point, type Rect, type Size } from '../world/geometry.ts';
-import { type Cell, hasCell } from '../world/grid.ts';
+import { boxAt, clamp, overlaps, type Point, type Rect, type Size } from '../world/geometry.ts';
+import { Cell, hasCell } from '../world/grid.ts';
 import type { Scene } from '../world/scene.ts';
 import type { Body, Input } from './body.ts';
+import { limitX, limitY, type Solid } from './solids.ts';
 import { sweepX, sweepY } from './sweep.ts';
 
 /**
@@ -16,6 +17,8 @@ export interface SpaceOptions {
   size?: Size;
   /** Solid besides the grid. */
   walls?: readonly Rect[];
+  /** The room's solid entities, if it has any. */
+  solids?: readonly Solid[] | undefined;
   /** Whether the scene's edges are walls: all of them (the default), all but the bottom, or none. */
   edges?: 'closed' | 'pit' | 'open';
   /** Told each straight part of the path as it is travelled. */
@@ -51,9 +54,10 @@ export class Space {
   moveX(at: Point, dx: number): boolean {
     if (dx === 0) return false;
     const { scene, size } = this;
-    const { walls = [], edges, onMoved } = this.#options;
+    const { walls = [], solids, edges, onMoved } = this.#options;
     const reach = edges === 'open' ? scene.width : 0;
-    const goal = clamp(at.x + dx, size.width / 2 - reach, scene.width - size.width / 2 + reach);
+    let goal = clamp(at.x + dx, size.width / 2 - reach, scene.width - size.width / 2 + reach);
+    if (solids) goal = limitX(solids, size, at, goal);
     const wanted = Math.fround(at.x + dx);
     at.x = sweepX(scene.grid, walls, size, at, goal - at.x);
     onMoved?.(at);
@@ -64,25 +68,33 @@ export class Space {
   moveY(at: Point, dy: number, through = false): boolean {
     if (dy === 0) return false;
     const { scene, size } = this;
-    const { walls = [], edges = 'closed', onMoved } = this.#options;
+    const { walls = [], solids, edges = 'closed', onMoved } = this.#options;
     const top = size.height - (edges === 'open' ? scene.height : 0);
     const bottom = scene.height + (edges === 'closed' ? 0 : scene.height + size.height);
-    const goal = clamp(at.y + dy, top, bottom);
+    let goal = clamp(at.y + dy, top, bottom);
+    if (solids) goal = limitY(solids, size, at, goal, through);
     const wanted = Math.fround(at.y + dy);
     at.y = sweepY(scene.grid, walls, size, at, goal - at.y, through);
     onMoved?.(at);
     return Math.abs(at.y - wanted) > STOPPED;
   }
 
-  /** Whether a body at `at` overlaps a cell of this kind. */
+  /** Whether a body at `at` overlaps a cell of this kind. Solid entities count as solid cells. */
   touches(at: Point, cell: Cell): boolean {
-    return hasCell(this.scene.grid, boxAt(at, this.size), cell);
+    const box = boxAt(at, this.size);
+    if (hasCell(this.scene.grid, box, cell)) return true;
+    const { solids } = this.#options;
+    return cell === Cell.solid && solids !== undefined && isInside(solids, box);
   }
 
-  /** Whether the grid has something to stand on right under `at`. Gates and edges do not count. */
+  /** Whether the grid has something to stand on right under `at`. Gates, edges and entities do not count. */
   onGround(at: Point): boolean {
     return sweepY(this.scene.grid, [], this.size, at, 1, false) === at.y;
   }
+}
+
+function isInside(solids: readonly Solid[], box: Rect): boolean {
+  return solids.some((solid) => !solid.oneWay && overlaps(box, solid));
 }
 
 /** Falling short by less than this many pixels is rounding, not an obstacle. */

@@ -66,7 +66,7 @@ function isPlatform(grid: Grid, col: number, row: number): boolean {
 }
 
 /** A face behind the mover does not stop it, so a body inside a wall can walk out. */
-function stopAt(from: number, to: number, face: number): number {
+export function stopAt(from: number, to: number, face: number): number {
   return (from <= face && face < to) || (to < face && face <= from) ? face : to;
 }
 

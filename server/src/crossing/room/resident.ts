@@ -1,4 +1,5 @@
 import type { Hero } from '#shared/hero/hero';
+import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Point } from '#shared/world/geometry';
 import type { PlayerRecord, RoomKey } from '../records.ts';
 
@@ -18,6 +19,8 @@ export class Stay {
   cue: string;
   /** Steps that the hero may take ahead of the room's ticks. */
   credit = 0;
+  /** The buttons of its last step. */
+  input: Readonly<Input> = NO_INPUT;
   /** Where a refusal returns the hero. */
   safe: Point;
   /** The player has gone, and this only plays out its exit. */

@@ -19,6 +19,8 @@ export interface EntityBody {
   readonly width: number;
   readonly height: number;
   readonly facing: number;
+  /** A `Solidity`. */
+  readonly solid: number;
   /** JSON. */
   readonly shown: string;
 }
