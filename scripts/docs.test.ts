@@ -54,6 +54,35 @@ test('the small game is under 40 lines: its key opens its door, and its coins la
   expect([...bob.state.entities.keys()]).toEqual(['key1']);
 });
 
+test('the pulley is solved with its crate, and only that game loads planck', async () => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, 'mill.ts'), firstListing('docs/physics.md'));
+  writeFileSync(join(cwd, 'plain.ts'), firstListing('docs/games.md'));
+  const start = (game) =>
+    spawnNode([game, '--timing', 'instant', '--limits', 'hookMs=60000'], {
+      cwd,
+      env: { NODE_DEBUG: 'esm' },
+    });
+  const mill = await start('mill.ts');
+  const ann = await joinPlayer(mill.url);
+  // It pushes until the crate has sunk, and then hops on toward the gate.
+  await until(() => {
+    const sunk = ann.state?.entities.get('portcullis1')?.y === 48;
+    const onPan = ann.state?.entities.get('crate1')?.y > 80;
+    ann.input = {
+      moveX: onPan && !sunk ? 0 : 1,
+      jump: sunk && !(ann.hero.grounded && ann.hero.jumpHeld),
+    };
+    return ann.scene === 'loft';
+  });
+  expect(mill.output.stderr).toContain('node_modules/planck/');
+  await mill.kill('SIGKILL');
+  const plain = await start('plain.ts');
+  await joinPlayer(plain.url);
+  expect(plain.output.stderr).toContain('node_modules/zod/');
+  expect(plain.output.stderr).not.toContain('node_modules/planck/');
+});
+
 test('the client on the stock SDK crosses', async () => {
   const { url } = await startTestNode('ring:3', { timing: 'instant' });
   const args = ['--input-type=module', '-e', firstListing('docs/protocol.md'), 'client.js', url];

@@ -15,6 +15,7 @@ export function modulePath(path: string): string {
 /** A game's imports of these reach this copy, wherever the game's files are. */
 export const ENTRY_POINTS: Readonly<Record<string, string>> = {
   'waygate/server': modulePath('server/src/index'),
+  'waygate/physics': modulePath('server/src/physics/index'),
   'waygate/client': modulePath('client/src/index'),
   'waygate/pixi': modulePath('client/src/pixi'),
   'waygate/shared': modulePath('shared/src/index'),

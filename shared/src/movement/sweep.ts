@@ -59,7 +59,7 @@ export function sweepY(
   return Math.fround(to - lead);
 }
 
-function isPlatform(grid: Grid, col: number, row: number): boolean {
+export function isPlatform(grid: Grid, col: number, row: number): boolean {
   const cell = cellAt(grid, col, row);
   // Only the top of a run counts: on a grid finer than the tiles, a platform is several cells deep.
   return (cell === Cell.oneWay || cell === Cell.ladder) && cellAt(grid, col, row - 1) !== cell;
