@@ -1,6 +1,8 @@
 // waygate/client: a player's connection to the game, for browsers and Node alike.
+export type { Gathering, Party, PartyMember } from '#shared/party';
 export { ApiError, login } from './session/api.ts';
 export type { Link } from './session/link.ts';
+export type { SessionParty } from './session/party.ts';
 export {
   Session,
   type SessionEvents,

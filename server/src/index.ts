@@ -7,6 +7,7 @@ export type {
   GameServer,
   GiveResult,
   Player,
+  PlayerParty,
   Spot,
   TravelResult,
 } from './game/api.ts';

@@ -4,6 +4,7 @@ export type { Body, Input } from './movement/body.ts';
 export { platformer } from './movement/platformer.ts';
 export type { Space, Step } from './movement/space.ts';
 export { topDown } from './movement/top-down.ts';
+export type { Gathering, Party, PartyMember } from './party.ts';
 export { CloseCode, type Cue, type RefusalReason } from './protocol.ts';
 export type { Timing, Tuning } from './rules.ts';
 export type { Gate, Presentation, Side } from './world/gate.ts';

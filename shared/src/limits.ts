@@ -47,6 +47,18 @@ export const DEFAULT_LIMITS = {
   batchRooms: 64,
   databaseConnections: 10,
 
+  // Parties and private copies
+  partySize: 8,
+  partyMs: 1000,
+  partyOnlineMs: 3000,
+  groupWaitMs: 10_000,
+  groupTiles: 4,
+  friendGates: 32,
+  keepLeastMs: 2000,
+  keepInhabitedMs: 300_000,
+  reapMs: 60_000,
+  reapRooms: 256,
+
   // Nodes
   leaseMs: 3000,
   renewMs: 1000,
@@ -63,6 +75,8 @@ export const DEFAULT_LIMITS = {
   idLength: 128,
   loginsPerMinute: 30,
   entersPerMinute: 600,
+  partyActionsPerMinute: 120,
+  partyGuessesPerMinute: 10,
   connectionsPerAddress: 128,
   trackedAddresses: 100_000,
 

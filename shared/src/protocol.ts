@@ -1,4 +1,5 @@
 // What clients and nodes say to each other. docs/protocol.md describes it.
+import type { Gathering, Party } from './party.ts';
 import type { Rules } from './rules.ts';
 import type { Presentation } from './world/gate.ts';
 import type { Scene } from './world/scene.ts';
@@ -31,6 +32,10 @@ export type RefusalReason =
   | 'locked'
   /** An operator closed the gate. */
   | 'closed'
+  /** The gate waits for the player's party. */
+  | 'group'
+  /** The copy is another's, or the group has no copy of the scene in common. */
+  | 'private'
   /** No copy of the scene had a place. */
   | 'full'
   /** The target's node has all the players it may take. */
@@ -84,6 +89,9 @@ export interface ServerMessages {
   link: LinkMessage;
   refused: RefusedMessage;
   own: OwnMessage;
+  /** Sent at each visit of a member, and when it changes. */
+  party: { visit: number; party: Party | null };
+  gathering: { visit: number; gathering: Gathering | null };
   /** A game's own message. Clients send theirs under the same name. */
   game: { type: string; payload?: unknown };
   /** A game message from this client was not handled. */
@@ -98,6 +106,7 @@ export interface LoginResponse {
 export interface EnterResponse extends LinkMessage {
   playerId: string;
   session: number;
+  party?: Party;
 }
 
 export interface ErrorResponse {
@@ -115,5 +124,5 @@ export interface SceneResponse extends Scene {
 /** Why a hero is leaving or arriving, and how its client should play that. */
 export interface Cue extends Presentation {
   /** `resume` is a recovery or a move to another node, which the player should barely notice. */
-  cause: 'gate' | 'script' | 'hazard' | 'death' | 'login' | 'resume';
+  cause: 'gate' | 'script' | 'friend' | 'hazard' | 'death' | 'login' | 'resume';
 }

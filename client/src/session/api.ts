@@ -1,4 +1,5 @@
 // The HTTP half of the protocol.
+import type { Party, PartyRequest, PartyResponse } from '#shared/party';
 import {
   type EnterResponse,
   type ErrorResponse,
@@ -35,6 +36,14 @@ export function login(url: string, name: string): Promise<LoginResponse> {
 /** A new login, or with `session` a recovery of that one. */
 export function enter(url: string, token?: string, session?: number): Promise<EnterResponse> {
   return post(`${baseOf(url)}/api/enter`, { session, protocol: PROTOCOL }, token);
+}
+
+export async function askParty(
+  url: string,
+  token: string | undefined,
+  body: PartyRequest,
+): Promise<Party | undefined> {
+  return (await post<PartyResponse>(`${baseOf(url)}/api/party`, body, token)).party ?? undefined;
 }
 
 // Shared by all sessions in a process, so a thousand bots fetch a scene once.

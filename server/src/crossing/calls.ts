@@ -1,6 +1,9 @@
 // What nodes ask of each other's rooms. Each is plain JSON, and safe to deliver late or twice.
+import type { Party } from '#shared/party';
 import type { CloseCode, Cue, LinkMessage, RefusalReason } from '#shared/protocol';
+import { factsOf, type PartyChange, type PartyFacts, type PartyRecord } from './party/roster.ts';
 import type { Ending, PlayerRecord, RoomKey, Whereabouts } from './records.ts';
+import type { Resident } from './room/resident.ts';
 
 /** Where a crossing leads, and how it is played. */
 export interface Trip extends Whereabouts, Ending {
@@ -8,12 +11,22 @@ export interface Trip extends Whereabouts, Ending {
   gate?: string;
   /** Seconds for which input stays locked after the entry. */
   lock?: number;
+  /** This copy, or none. */
+  room?: RoomKey;
+  /** To another copy, even if the scene is the same. */
+  leaves?: boolean;
 }
 
 export interface Traveller
   extends Pick<PlayerRecord, 'id' | 'name' | 'session' | 'format' | 'data'> {
   /** Whether it needs a link. */
   online: boolean;
+  party?: PartyFacts;
+}
+
+export function travellerOf({ record, stay, party }: Resident): Traveller {
+  const { id, name, session, format, data } = record;
+  return { id, name, session, format, data, online: stay !== undefined, party: factsOf(party) };
 }
 
 /** What a hero takes along besides its record. */
@@ -22,6 +35,7 @@ export interface Arrival {
   credit: number;
   /** The room whose link stays as a spare. */
   from?: RoomKey;
+  party?: PartyRecord;
 }
 
 export type Entry =
@@ -32,7 +46,7 @@ export type Entry =
 
 /** Each call's arguments, and the fields of its answer when all goes well. */
 interface RoomCalls {
-  enter: [{ player: string; entry: Entry }, { session: number; link?: LinkMessage }];
+  enter: [{ player: string; entry: Entry }, { session: number; link?: LinkMessage; party?: Party }];
   link: [{ player: string; session: number }, { link?: LinkMessage }];
   unlink: [{ player: string; session: number; code: CloseCode }, object];
   hold: [
@@ -51,6 +65,12 @@ interface RoomCalls {
   /** `visit` is as the caller last read it: a copy of the call that comes after the move is stale. */
   move: [{ player: string; trip: Trip | 'unstick'; visit: number }, { room: RoomKey }];
   kick: [{ player: string; session: number }, object];
+  /** `after` is the player's count of changes, as the caller last read it. */
+  party: [{ change: PartyChange; after: number }, { party?: Party }];
+  joinFriend: [{ player: string; friend: string; visit: number }, { party?: Party }];
+  admit: [{ travellers: Traveller[] }, object];
+  /** Only opens the room. */
+  open: [object, object];
 }
 
 export type CallType = keyof RoomCalls;

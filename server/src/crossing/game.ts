@@ -2,9 +2,9 @@
 import type { Cue, RefusedMessage } from '#shared/protocol';
 import type { Rules } from '#shared/rules';
 import type { World } from '#shared/world/world';
-import type { Traveller } from './calls.ts';
-import type { Data, SavedData } from './records.ts';
-import type { Resident } from './room/resident.ts';
+import type { Refusal, Traveller, Trip } from './calls.ts';
+import type { Data, RoomKey, SavedData } from './records.ts';
+import type { Resident, Stay } from './room/resident.ts';
 import type { Room } from './room/room.ts';
 
 export interface DataRules {
@@ -28,6 +28,13 @@ export interface Game {
   play(room: Room): Play;
 }
 
+/** A way to a friend, if the rooms of the scenes in `ask` let the player through. */
+export interface Route {
+  ok: true;
+  trip: Trip;
+  ask: string[];
+}
+
 /** The game in one open room. */
 export interface Play {
   start(): void;
@@ -35,6 +42,9 @@ export interface Play {
   tick(behind: number): void;
   /** The reason for refusing these players, if there is one. */
   admit(travellers: Traveller[], cause: Cue['cause']): string | undefined;
+  routeTo(stay: Stay, friend: { id: string; room: RoomKey }): Route | Refusal;
+  /** For how long this private copy, which has emptied, is kept. */
+  keepMs(): number;
   arrived(resident: Resident, cue: Cue): void;
   /** `to` is the scene that it went to; none if it went offline. */
   departed(resident: Resident, to: string | undefined): void;

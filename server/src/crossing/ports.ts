@@ -2,6 +2,7 @@
 import type { Input } from '#shared/movement/body';
 import type { CloseCode, Cue, Seat, ServerMessages } from '#shared/protocol';
 import type { Answer, Request } from './calls.ts';
+import type { PartyRecord } from './party/roster.ts';
 import type { NodeRecord, PlayerRecord, RoomKey, RoomRecord, RoomWrite } from './records.ts';
 import type { Room } from './room/room.ts';
 
@@ -47,6 +48,19 @@ export interface Store {
   heldRooms(node: string): Promise<Map<RoomKey, number>>;
   /** Ends the node's lease now. */
   retire(node: string): Promise<void>;
+  /** The parties that these players are in. */
+  readParties(players: string[]): Promise<PartyRecord[]>;
+  /** Of the party with this code; 0 if there is none. */
+  partySize(code: string): Promise<number>;
+  /** Notes that these members are online now. */
+  markSeen(players: string[]): Promise<void>;
+  /** Whether one of a private copy's owners is saved in it. */
+  isInhabited(key: RoomKey): Promise<boolean>;
+  /**
+   * Deletes private copies that are finished with. No epoch that one had is given out for its key
+   * again. `orphans` are those that no live node holds, and that have no time running.
+   */
+  reapRooms(limit: number): Promise<{ deleted: number; orphans: RoomKey[] }>;
 }
 
 /** Calls to other nodes. One may be lost, late or repeated. */

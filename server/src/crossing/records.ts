@@ -1,6 +1,7 @@
 // What is saved.
 import type { Cue } from '#shared/protocol';
 import type { Point } from '#shared/world/geometry';
+import type { PartyChange } from './party/roster.ts';
 
 /** Of the saved records. One with a higher number is never opened. */
 export const FORMAT = 1;
@@ -9,19 +10,36 @@ export function assertKnownFormat(format: number): void {
   if (format > FORMAT) throw new Error(`format ${format} is newer than this server`);
 }
 
-/** A scene's id and a copy's number, as `town#0`. */
+/** A scene's id and a copy's number, as `town#0`; or its owner, as `arena#party:ID`. */
 export type RoomKey = string;
 
 export function roomKey(scene: string, copy: number): RoomKey {
   return `${scene}#${copy}`;
 }
 
+/** Whose a private copy is. */
+export interface Owner {
+  kind: 'party' | 'player';
+  id: string;
+}
+
+/** The id is encoded, since a game's sign-in may put a `#` in it. */
+export function privateKey(scene: string, { kind, id }: Owner): RoomKey {
+  return `${scene}#${kind}:${encodeURIComponent(id)}`;
+}
+
+export function ownerOf(key: RoomKey): Owner | undefined {
+  const [kind, id] = key.slice(key.lastIndexOf('#') + 1).split(':');
+  return id === undefined ? undefined : { kind: kind as Owner['kind'], id: decodeURIComponent(id) };
+}
+
 export function sceneOf(key: RoomKey): string {
   return key.slice(0, key.lastIndexOf('#'));
 }
 
+/** 0 for a private copy. */
 export function copyOf(key: RoomKey): number {
-  return Number(key.slice(key.lastIndexOf('#') + 1));
+  return Number(key.slice(key.lastIndexOf('#') + 1)) || 0;
 }
 
 /** Where in its scene a hero appears: at an entry, or at its last safe position. */
@@ -71,6 +89,10 @@ export interface PlayerRecord {
   checkpoint: Whereabouts | null;
   /** The rooms last left, newest first, one for each scene. */
   left: RoomKey[];
+  /** It may be in a party. Without this it is in none, and nothing asks. */
+  inParty?: true;
+  /** Raised by each change of party that it makes, so a late copy of the call changes nothing. */
+  partyChanges?: number;
   data: SavedData;
 }
 
@@ -82,6 +104,8 @@ export interface RoomRecord {
   /** Raised by each write. */
   seq: number;
   data: SavedData | null;
+  /** The time that an empty private copy had left when it was taken. */
+  keptMs?: number;
 }
 
 /** Applied wholly or not at all, and only if the room's row still has this epoch and seq. */
@@ -98,6 +122,9 @@ export interface RoomWrite {
   full: boolean;
   /** Lets go of the room, so that any node may take it. */
   release: boolean;
+  parties?: PartyChange[];
+  /** With the release of an empty private copy: the time until it is reset. */
+  keepMs?: number;
 }
 
 export interface NodeRecord {

@@ -47,11 +47,20 @@ export interface GameServer<G = unknown> {
   travel(playerId: string, destination: Exclude<Destination, string>): Promise<TravelResult>;
 }
 
+export interface PlayerParty {
+  readonly id: string;
+  readonly lead: string;
+  /** Their ids, wherever they are, in the order in which they joined. */
+  readonly members: readonly string[];
+}
+
 export interface Player<P = unknown> {
   readonly id: string;
   readonly name: string;
   /** Changed through `room.update`. */
   readonly data: Frozen<P>;
+  /** Another member's change shows here within a second or so. */
+  readonly party: PlayerParty | undefined;
   /** As it last was, if the player has gone. */
   readonly hero: Readonly<Hero>;
   /** The buttons of its hero's last step. None unless it is playing. */
@@ -91,7 +100,10 @@ export interface Edit<P, R> {
 
 export interface GameRoom<P = unknown, R = unknown, G = unknown> {
   readonly scene: Scene;
+  /** 0 for a private copy. */
   readonly copy: number;
+  /** Whose this copy is, if it is private. */
+  readonly owner: { readonly party: string } | { readonly player: string } | undefined;
   /** Changed through `update`. */
   readonly data: Frozen<R>;
   /** Those who are playing. */

@@ -5,7 +5,7 @@ import type { Rules, Timing, Tuning } from '#shared/rules';
 import type { Gate } from '#shared/world/gate';
 import type { World } from '#shared/world/world';
 import type { WorldOptions } from '../worlds/load.ts';
-import type { Entity, Frozen, GameRoom, GameServer, Player } from './api.ts';
+import type { Entity, Frozen, GameRoom, GameServer, Player, PlayerParty } from './api.ts';
 
 /** Any Standard Schema: zod, Valibot, ArkType. It must validate without waiting. */
 export interface Schema<T> {
@@ -99,12 +99,18 @@ export interface GameDefinition<P = unknown, R = unknown, M = unknown, G = unkno
 
   /** Replaces guests: who is making this `/api/enter` request? Nothing means nobody we know. */
   signIn?(request: Request): Promise<SignedIn | undefined> | SignedIn | undefined;
-  /** Asked of the target room before players come in by a gate or a script. */
+  /** Asked of the target room before players come in by a gate or a script, or join a friend. */
   admit?(
     context: NoInfer<
-      InRoom<P, R, G> & { players: { id: string; name: string; data: Frozen<P> }[] }
+      InRoom<P, R, G> & {
+        players: { id: string; name: string; data: Frozen<P>; party?: PlayerParty }[];
+      }
     >,
   ): Verdict;
+  /** Asked of the player's own room, once a route to the friend is found. It enters `scenes`. */
+  mayJoin?(context: NoInfer<WithPlayer<P, R, G>> & { friend: string; scenes: string[] }): Verdict;
+  /** Asked when a private copy has emptied: the seconds until it is reset. By default, never. */
+  keep?(context: NoInfer<InRoom<P, R, G>>): number;
   /** Which of its scene's variants the room is in. Asked every tick. */
   variant?(context: NoInfer<InRoom<P, R, G>>): string | undefined;
 

@@ -84,6 +84,8 @@ const DEFINITION = z
     gifts: z.strictObject({ schema, apply: hook }),
     signIn: hook,
     admit: hook,
+    mayJoin: hook,
+    keep: hook,
     variant: hook,
     onStart: hook,
     onTick: hook,

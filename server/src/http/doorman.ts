@@ -14,6 +14,8 @@ export interface DoormanOptions {
   origins(): string[];
 }
 
+type Rate = Extract<keyof Limits, `${string}PerMinute`>;
+
 const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 
 /** Who may come in, by origin and by address. */
@@ -39,8 +41,13 @@ export class Doorman {
     return this.#options.origins().some((allowed) => allowed === '*' || allowed === origin);
   }
 
-  allowsRequest(request: IncomingMessage, limit: 'loginsPerMinute' | 'entersPerMinute'): boolean {
+  allowsRequest(request: IncomingMessage, limit: Rate): boolean {
     return this.#bucketOf(request, limit, this.#options.limits[limit])?.take() ?? true;
+  }
+
+  /** Takes an allowed request off the count again. */
+  giveBack(request: IncomingMessage, limit: Rate): void {
+    this.#bucketOf(request, limit, this.#options.limits[limit])?.giveBack();
   }
 
   /** Wrong guesses are limited as logins are. Beyond the limit, a right one is not told apart. */

@@ -11,6 +11,7 @@ import type { AnyGame, SignedIn } from '../game/define-game.ts';
 import { isKey } from '../game/game-server.ts';
 import type { Doorman } from './doorman.ts';
 import { HttpError, parseBody } from './http-error.ts';
+import { partyRoutes } from './party-routes.ts';
 import { bearerOf, type Tokens } from './tokens.ts';
 
 export interface PlayerRoutesOptions {
@@ -49,6 +50,19 @@ export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOpti
     return within(node.clock, limits.callMs, added).catch(() => Promise.reject(unavailable()));
   };
 
+  async function signedIn(request: HttpRequest): Promise<SignedIn> {
+    const who = await identify(request);
+    if (who) return who;
+    throw new HttpError(401, 'unauthorized', { message: 'the token is missing or wrong' });
+  }
+
+  /** An invitation may come before a player's first entry. */
+  async function playerOf(request: HttpRequest): Promise<string> {
+    const who = await signedIn(request);
+    if (signIn) await add(who.id, who.name ?? GUEST);
+    return who.id;
+  }
+
   async function identify(request: HttpRequest): Promise<SignedIn | undefined> {
     if (!signIn) {
       const token = bearerOf(request.headers.authorization);
@@ -71,7 +85,7 @@ export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOpti
     }
   }
 
-  const router = Router();
+  const router = Router().use(partyRoutes({ node, doorman, playerOf }));
   router.post('/api/login', async (request, response) => {
     if (signIn) throw new HttpError(403, 'no-guests', { message: 'this game has its own sign-in' });
     throttle(request, 'loginsPerMinute');
@@ -83,9 +97,7 @@ export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOpti
 
   router.post('/api/enter', async (request, response) => {
     throttle(request, 'entersPerMinute');
-    const who = await identify(request);
-    if (!who)
-      throw new HttpError(401, 'unauthorized', { message: 'the token is missing or wrong' });
+    const who = await signedIn(request);
     const { session, protocol = PROTOCOL, world } = parseBody(ENTER, request.body);
     if (protocol !== PROTOCOL || (world !== undefined && world !== node.game.hash)) {
       throw new HttpError(426, 'reload', { message: 'this client is out of date' });
@@ -100,7 +112,12 @@ export function playerRoutes({ node, tokens, doorman, signIn }: PlayerRoutesOpti
       answer = await enterPlayer(node, who.id, how);
     }
     if (answer.ok && answer.link) {
-      const entered = { ...answer.link, playerId: who.id, session: answer.session };
+      const entered = {
+        ...answer.link,
+        playerId: who.id,
+        session: answer.session,
+        party: answer.party,
+      };
       response.json(entered satisfies EnterResponse);
       return;
     }

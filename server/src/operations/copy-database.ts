@@ -19,6 +19,9 @@ const KEYS: { [T in Table]: (keyof Tables[T] & string)[] } = {
   gifts: ['player', 'key'],
   closed_gates: ['scene', 'gate'],
   settings: ['name'],
+  parties: ['id'],
+  party_members: ['player'],
+  private_rooms: ['key'],
 };
 const TABLES = Object.keys(KEYS) as Table[];
 const ROWS_AT_ONCE = 500;

@@ -143,6 +143,7 @@ export class Pilot {
   }
 
   #pushed(gate: Gate): void {
+    if (this.#play.gatherings.tried(this.#stay, gate)) return;
     const { clock, limits } = this.#play.room.node;
     if (clock.now() - this.#refusedAt < limits.refusalMs) return;
     const reason = reasonClosed(this.#play, this.#stay, gate);

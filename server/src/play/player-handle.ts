@@ -1,8 +1,9 @@
 import { type Hero, Phase } from '#shared/hero/hero';
 import { type Input, NO_INPUT } from '#shared/movement/body';
+import { factsOf } from '../crossing/party/roster.ts';
 import type { Resident, Stay } from '../crossing/room/resident.ts';
 import type { Room } from '../crossing/room/room.ts';
-import type { Player, Spot } from '../game/api.ts';
+import type { Player, PlayerParty, Spot } from '../game/api.ts';
 import { DataError, toJson } from '../game/data.ts';
 import { whereaboutsOf } from '../game/destination.ts';
 
@@ -33,6 +34,10 @@ export class PlayerHandle implements Player {
 
   get data(): unknown {
     return this.#resident.record.data.value;
+  }
+
+  get party(): PlayerParty | undefined {
+    return factsOf(this.#resident.party);
   }
 
   get hero(): Hero {

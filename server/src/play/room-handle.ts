@@ -42,6 +42,11 @@ export class RoomHandle implements GameRoom {
     return copyOf(this.#room.key);
   }
 
+  get owner(): GameRoom['owner'] {
+    const { owner } = this.#room;
+    return owner && (owner.kind === 'party' ? { party: owner.id } : { player: owner.id });
+  }
+
   get data(): unknown {
     return this.#room.data.value;
   }

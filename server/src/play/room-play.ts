@@ -5,15 +5,17 @@ import { Space } from '#shared/movement/space';
 import { nearestFreeSpot } from '#shared/movement/spots';
 import type { Cue, RefusedMessage } from '#shared/protocol';
 import { findGate, type Marker, type Scene, withVariant } from '#shared/world/scene';
-import type { Traveller } from '../crossing/calls.ts';
-import type { Play } from '../crossing/game.ts';
-import { type SavedData, sceneOf } from '../crossing/records.ts';
+import type { Refusal, Traveller } from '../crossing/calls.ts';
+import type { Play, Route } from '../crossing/game.ts';
+import { type RoomKey, type SavedData, sceneOf } from '../crossing/records.ts';
 import type { Resident, Stay } from '../crossing/room/resident.ts';
 import type { Room } from '../crossing/room/room.ts';
 import type { Player } from '../game/api.ts';
 import { DataError, validate } from '../game/data.ts';
 import type { PreparedGame } from '../game/prepare.ts';
 import { Entities } from './entities.ts';
+import { friendRoute } from './friend-route.ts';
+import { Gatherings } from './gatherings.ts';
 import { Hooks } from './hooks.ts';
 import { Pilot } from './pilot.ts';
 import { isPlaying, PlayerHandle } from './player-handle.ts';
@@ -28,6 +30,7 @@ export class RoomPlay implements Play {
   readonly handle: RoomHandle;
   readonly entities = new Entities(this);
   readonly solids = new Solids(this);
+  readonly gatherings = new Gatherings(this);
   readonly checkpoints: Marker[];
   readonly #pilots = new WeakMap<Stay, Pilot>();
   readonly #players = new WeakMap<Resident, Player>();
@@ -77,6 +80,7 @@ export class RoomPlay implements Play {
       stepPhase(stay.hero, this.scene, game.rules, this.solids.all);
       if (stay.hero.countdown === 0) room.heroes.delete(id);
     }
+    this.gatherings.tick();
     if (!game.scripted || room.online === 0) return;
     this.entities.tick();
     const { onTick } = game.definition;
@@ -88,11 +92,32 @@ export class RoomPlay implements Play {
   admit(travellers: Traveller[], cause: Cue['cause']): string | undefined {
     const { definition } = this.game;
     // The dead and the returning have nowhere else to go.
-    if (!definition.admit || (cause !== 'gate' && cause !== 'script')) return undefined;
-    const players = travellers.map(({ id, name, data }) => ({ id, name, data: data.value }));
+    if (!definition.admit || !['gate', 'script', 'friend'].includes(cause)) return undefined;
+    const players = travellers.map(({ id, name, data, party }) => ({
+      id,
+      name,
+      data: data.value,
+      party,
+    }));
     return this.hooks.verdict('admit', players[0]?.id, () =>
       definition.admit?.({ room: this.handle, players }),
     );
+  }
+
+  routeTo(stay: Stay, friend: { id: string; room: RoomKey }): Route | Refusal {
+    return friendRoute(this, stay, friend);
+  }
+
+  /** If the game's rule fails, or the scene is gone for now, nothing is thrown away. */
+  keepMs(): number {
+    const { keep } = this.game.definition;
+    if (!keep || !this.room.scene) return Infinity;
+    const seconds = this.hooks.call('keep', undefined, () => {
+      const answer: unknown = keep({ room: this.handle });
+      if (typeof answer === 'number' && answer >= 0) return answer;
+      throw new RangeError(`keep must return a number of seconds, not ${String(answer)}`);
+    });
+    return (seconds ?? Infinity) * 1000;
   }
 
   arrived({ stay }: Resident, { cause }: Cue): void {

@@ -24,6 +24,12 @@ const MIGRATIONS: Record<string, string[]> = {
     'create table gifts (player text not null, key text not null, primary key (player, key))',
     'create table closed_gates (scene text not null, gate text not null, primary key (scene, gate))',
     'create table settings (name text primary key, value text not null)',
+    'create table parties (id text primary key, code text not null unique, lead text not null)',
+    `create table party_members (
+      player text primary key, party text not null, ordinal integer not null,
+      seen_at bigint not null)`,
+    'create index party_members_by_party on party_members (party)',
+    'create table private_rooms (key text primary key, party text, expires_at bigint)',
   ],
 };
 

@@ -5,6 +5,7 @@ import {
   copyOf,
   FORMAT,
   type NodeRecord,
+  ownerOf,
   type PlayerRecord,
   type RoomKey,
   type RoomRecord,
@@ -13,6 +14,8 @@ import {
 } from '../crossing/records.ts';
 import type { Database } from './database.ts';
 import { GroupCommit } from './group-commit.ts';
+import { changeParties, markSeen, partySize, readParties } from './sql-parties.ts';
+import { isInhabited, keepPrivateRoom, reapRooms, takePrivateRoom } from './sql-private-rooms.ts';
 import { playerRecord, playerRow, roomRecord, type Tables } from './tables.ts';
 
 /** Rows in one statement, well under either database's limit on parameters. */
@@ -74,13 +77,16 @@ export class SqlStore implements Store {
         .onConflict((conflict) => conflict.doNothing())
         .execute();
       const query = trx.selectFrom('rooms').selectAll().where('key', '=', key);
-      const row = await this.#locking(query).executeTakeFirstOrThrow();
+      const row = await this.#locking(query).executeTakeFirst();
+      // A private copy that was deleted in this very moment. The caller tries again.
+      if (!row) return undefined;
       if (row.node !== null && row.node !== node) {
         if (!evict || (await this.#isAlive(trx, row.node))) return undefined;
       }
       const taken = { node, epoch: row.epoch + 1, is_full: 0 };
       await trx.updateTable('rooms').set(taken).where('key', '=', key).execute();
-      return roomRecord({ ...row, ...taken });
+      const record = roomRecord({ ...row, ...taken });
+      return ownerOf(key) ? takePrivateRoom(trx, this.#database, record) : record;
     });
   }
 
@@ -143,6 +149,26 @@ export class SqlStore implements Store {
     await this.#db
       .transaction()
       .execute((trx) => trx.deleteFrom('nodes').where('id', '=', node).execute());
+  }
+
+  readParties(players: string[]) {
+    return readParties(this.#database, players);
+  }
+
+  partySize(code: string) {
+    return partySize(this.#database, code);
+  }
+
+  markSeen(players: string[]) {
+    return markSeen(this.#database, players);
+  }
+
+  isInhabited(key: RoomKey) {
+    return isInhabited(this.#database, key);
+  }
+
+  reapRooms(limit: number) {
+    return reapRooms(this.#database, limit);
   }
 
   /** SQLite has no row locks, and needs none: a transaction there locks the whole file. */
@@ -214,6 +240,11 @@ export class SqlStore implements Store {
     for (const gifts of chunks(writes.flatMap((write) => write.gifts))) {
       await trx.insertInto('gifts').values(gifts).execute();
     }
+    for (const { key, keepMs } of writes) {
+      if (keepMs !== undefined) await keepPrivateRoom(trx, this.#database, key, keepMs);
+    }
+    const changes = writes.flatMap((write) => write.parties ?? []);
+    if (changes.length > 0) await changeParties(trx, this.#database, changes);
   }
 }
 

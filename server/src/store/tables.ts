@@ -39,6 +39,11 @@ export interface Tables {
   gifts: { player: string; key: string };
   closed_gates: { scene: string; gate: string };
   settings: { name: string; value: string };
+  parties: { id: string; code: string; lead: string };
+  /** `seen_at` is when a node last had the member online. */
+  party_members: { player: string; party: string; ordinal: number; seen_at: number };
+  /** `expires_at` is set only while the room is empty and nobody holds it. */
+  private_rooms: { key: string; party: string | null; expires_at: number | null };
 }
 
 export function playerRow(record: PlayerRecord): Tables['players'] {

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { DEFAULT_RULES } from '#shared/rules';
+import { COPIES } from '#shared/world/scene';
 import { checkAndSearch } from './check/check.ts';
 import { loadWorld } from './load.ts';
 import { load } from './testing/folder.ts';
@@ -17,6 +18,7 @@ const SAME = {
   noWalkOut: true,
   onTouch: true,
   requires: 'key',
+  group: true,
   effect: 'iris',
   effectSeconds: 2,
   look: 'dream',
@@ -88,6 +90,33 @@ test('a field that holds nonsense, a repeated id and a gate with no side are err
     'gate "odd": it needs a side, since its id names none and it is at no edge',
     'gate "odd_2": delay is "soon", not a number from 0 to 600',
     'two gates have the id "odd"',
+  ]);
+});
+
+test('a level or a map says whose copies are, and nonsense there is an error', async () => {
+  const { enums, levelFields } = read('starter.ldtk').defs;
+  expect(levelFields.find((field) => field.identifier === 'copies').__type).toBe(
+    'LocalEnum.Copies',
+  );
+  const offered = enums
+    .find(({ identifier }) => identifier === 'Copies')
+    .values.map(({ id }) => id);
+  const levels = offered.map((copies) =>
+    level(copies, BOX, {
+      fieldInstances: [{ __identifier: 'copies', __type: 'LocalEnum.Copies', __value: copies }],
+    }),
+  );
+  const { scenes } = await load({ 'w.ldtk': project(levels) });
+  expect([...scenes.values()].map(({ copies }) => copies)).toEqual([undefined, 'party', 'player']);
+
+  const map = (value) => {
+    const properties = [{ name: 'copies', type: 'string', value }];
+    return load({ 'a.tmj': tmj([FLOOR], { properties }), ...IMAGE });
+  };
+  expect(read('tiled-types.json').find(({ name }) => name === 'Copies').values).toEqual(COPIES);
+  expect((await map('party')).scenes.get('a').copies).toBe('party');
+  expect((await map('guild')).problems).toMatchObject([
+    { code: 'bad-field', message: 'copies is "guild", not one of shared, party, player' },
   ]);
 });
 

@@ -3,7 +3,7 @@ import { InputError } from '../errors.ts';
 import { type Gate, type GateTarget, type Side, sideFromId } from './gate.ts';
 import { footOf, type Rect } from './geometry.ts';
 import { Cell, type Grid } from './grid.ts';
-import type { Marker, Scene } from './scene.ts';
+import { COPIES, type Marker, type Scene } from './scene.ts';
 import type { World } from './world.ts';
 
 export interface GateDefinition extends Omit<Gate, 'id' | 'side' | 'area' | 'to'> {
@@ -30,6 +30,7 @@ export interface SceneDefinition {
   map: string;
   name?: string;
   kind?: Scene['kind'];
+  copies?: Scene['copies'];
   /** By id. */
   gates?: Record<string, GateDefinition>;
   /** By the character that places them. A string is the type. */
@@ -71,7 +72,10 @@ export function defineWorld({ tile = 16, scenes: definitions }: WorldDefinition)
 }
 
 function buildScene(id: string, definition: SceneDefinition, tile: number): Scene {
-  const { gates = {}, variants, next } = definition;
+  const { gates = {}, variants, next, copies } = definition;
+  if (copies !== undefined && !COPIES.includes(copies)) {
+    throw new InputError(`copies is "${copies}", not one of ${COPIES.join(', ')}`);
+  }
   const markers = { [START]: 'start', ...definition.markers };
   const symbols = [...Object.values(gates).map((gate) => gate.at), ...Object.keys(markers)];
   const { grid, spots } = readMap(definition.map, tile, symbols);
@@ -86,6 +90,7 @@ function buildScene(id: string, definition: SceneDefinition, tile: number): Scen
     gates: Object.entries(gates).map(([gateId, gate]) => buildGate(gateId, gate, spots)),
     markers: buildMarkers(markers, spots),
   };
+  if (copies) scene.copies = copies;
   if (next) scene.next = { ...readTarget(next.to), seconds: next.seconds };
   for (const [name, map] of Object.entries(variants ?? {})) {
     const variant = readMap(map, tile, symbols).grid;

@@ -58,6 +58,8 @@ export interface Gate extends Presentation {
   respawn?: string | false;
   /** The name of a game's rule that must pass. */
   requires?: string;
+  /** A party waits here until all have come, and crosses as one. */
+  group?: boolean;
 }
 
 /** The direction in which a hero leaves through each side. */

@@ -18,6 +18,8 @@ export interface Marker {
 /** What a variant replaces. Gates and markers are the same in all of them. */
 export type Variant = Partial<Pick<Scene, 'grid' | 'art'>>;
 
+export const COPIES = ['shared', 'party', 'player'] as const;
+
 /** One level. Plain JSON, as it is served to clients. */
 export interface Scene extends Size {
   id: string;
@@ -25,6 +27,8 @@ export interface Scene extends Size {
   name: string;
   /** A `cutscene` gives no control; a `menu` exists on the client only, and has no room. */
   kind: 'gameplay' | 'cutscene' | 'menu';
+  /** Whether everyone meets here, which is the default, or each party or player has a copy. */
+  copies?: (typeof COPIES)[number];
   /** Pixels per tile. The hero's size and speeds are given in tiles. */
   tile: number;
   grid: Grid;

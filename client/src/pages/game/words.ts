@@ -5,6 +5,8 @@ import { lookUp } from '../../stage/data.ts';
 const REFUSALS: Record<RefusalReason, string> = {
   locked: 'It is locked.',
   closed: 'This way is closed for now.',
+  group: 'This gate waits for your party.',
+  private: 'That place is private.',
   full: 'The room ahead is full. Try again in a moment.',
   'node-full': 'The server ahead is full. Try again in a moment.',
   busy: 'You are already on your way somewhere.',

@@ -2,6 +2,10 @@ import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
 import { type Answer, type Call, type Refusal, type Request, refuse } from '../calls.ts';
 import type { Game } from '../game.ts';
+import { answerParty } from '../party/change.ts';
+import { answerAdmit, answerJoinFriend } from '../party/join-friend.ts';
+import { Parties } from '../party/parties.ts';
+import { Reaper } from '../party/reaper.ts';
 import { answerArrive, answerHold } from '../player/arrive.ts';
 import { answerEnter } from '../player/enter.ts';
 import { answerGive, answerKick, answerMove } from '../player/errands.ts';
@@ -44,6 +48,8 @@ export class Node {
   readonly router: Router;
   readonly ticker = new Ticker(this);
   readonly watchdog = new Watchdog(this);
+  readonly parties = new Parties(this);
+  readonly #reaper: Reaper;
   readonly #openVenue: Ports['openVenue'];
   readonly #opening = new SingleFlight<Refusal | undefined>();
   /** Online heroes and holds as last counted, plus the places given out since. */
@@ -64,6 +70,7 @@ export class Node {
     this.interruptAfter = options.interruptAfter;
     this.#openVenue = options.openVenue;
     this.router = new Router(this);
+    this.#reaper = new Reaper(this);
   }
 
   get players(): number {
@@ -180,6 +187,8 @@ export class Node {
     const now = this.clock.now();
     this.#cancelSweep = this.clock.after(this.limits.sweepMs, () => this.#sweep());
     this.watchdog.sweep(now);
+    this.parties.sweep(now);
+    this.#reaper.sweep(now);
     const cutOff = this.lease.age >= this.limits.outageMs;
     for (const room of this.rooms.values()) {
       if (cutOff) room.abandon('the database stayed away');
@@ -207,5 +216,13 @@ function dispatch(room: Room, call: Call): Promise<Answer> | Answer {
       return answerMove(room, call);
     case 'kick':
       return answerKick(room, call);
+    case 'party':
+      return answerParty(room, call);
+    case 'joinFriend':
+      return answerJoinFriend(room, call);
+    case 'admit':
+      return answerAdmit(room, call);
+    case 'open':
+      return { ok: true };
   }
 }

@@ -37,7 +37,10 @@ export async function answerHold(room: Room, call: Call<'hold'>): Promise<Answer
 }
 
 /** Asks the game, and before that whether this node can read the players at all: it may be older. */
-function vet(room: Room, { travellers, cause }: Call<'hold'>): Refusal | undefined {
+export function vet(
+  room: Room,
+  { travellers, cause }: Pick<Call<'hold'>, 'travellers' | 'cause'>,
+): Refusal | undefined {
   let opened: Traveller[];
   try {
     opened = travellers.map((traveller) => ({

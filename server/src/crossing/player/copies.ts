@@ -1,9 +1,42 @@
 import { type Answer, type Call, type Refusal, refuse } from '../calls.ts';
 import type { Node } from '../node/node.ts';
-import { type PlayerRecord, type RoomKey, roomKey, sceneOf } from '../records.ts';
+import { ownCopy } from '../party/own-copy.ts';
+import { ownerOf, type RoomKey, roomKey, sceneOf } from '../records.ts';
+import type { Resident } from '../room/resident.ts';
+import type { Room } from '../room/room.ts';
 
-export function lastLeft(record: PlayerRecord, scene: string): RoomKey | undefined {
-  return record.left.find((key) => sceneOf(key) === scene);
+export interface Choice {
+  prefer: (RoomKey | undefined)[];
+  /** No other copy will do. */
+  only?: boolean;
+}
+
+/**
+ * Of a shared scene: the party's copy, then the one last left, then the linked one. Nothing if the
+ * scene is private, and the players have no copy of it in common.
+ */
+export function choiceOfCopy(room: Room, group: Resident[], scene: string): Choice | undefined {
+  const [own, ...others] = group.map((resident) => ownCopy(room.game.world, scene, resident));
+  if (own) return others.every((key) => key === own) ? { prefer: [own], only: true } : undefined;
+  const prefer = [
+    ...group.flatMap((resident) => partyCopies(room, resident, scene)),
+    ...group.map(({ record }) => record.left.find((key) => isSharedCopy(key, scene))),
+    ...group.map(({ stay }) => stay?.spares.get(scene)?.room),
+  ];
+  return { prefer };
+}
+
+/** Where the other members who are online are. */
+export function partyCopies({ node }: Room, { id, party }: Resident, scene: string): RoomKey[] {
+  return (party?.members ?? [])
+    .filter((member) => member.id !== id && member.awayMs < node.limits.partyOnlineMs)
+    .map((member) => member.room)
+    .filter((key) => isSharedCopy(key, scene));
+}
+
+/** A scene may have been private when the key was saved. */
+function isSharedCopy(key: RoomKey, scene: string): boolean {
+  return sceneOf(key) === scene && !ownerOf(key);
 }
 
 /**
@@ -14,7 +47,7 @@ export async function askCopies<T extends 'link' | 'hold'>(
   node: Node,
   scene: string,
   call: Call<T>,
-  { prefer, skip }: { prefer: (RoomKey | undefined)[]; skip?: RoomKey },
+  { prefer, only, skip }: Choice & { skip?: RoomKey },
 ): Promise<{ room: RoomKey; answer: Answer<T> } | { room?: undefined; answer: Refusal }> {
   const { clock, limits } = node;
   const deadline = clock.now() + limits.callMs;
@@ -24,6 +57,7 @@ export async function askCopies<T extends 'link' | 'hold'>(
   for (let tries = 0; tries < limits.copyTries; tries++) {
     let room = preferred.shift();
     if (room === undefined) {
+      if (only) break;
       const next = copy < 0 ? 0 : await node.router.nextCopy(scene, copy);
       if (next === undefined) return { answer: refuse('unavailable') };
       copy = next;

@@ -1,11 +1,12 @@
 import { CloseCode } from '#shared/protocol';
 import { toTicks } from '#shared/rules';
-import { type Arrival, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
+import { type Arrival, type Call, type Refusal, refuse, type Trip, travellerOf } from '../calls.ts';
+import { ownCopy } from '../party/own-copy.ts';
 import type { CrossingTrace } from '../ports.ts';
 import { type RoomKey, roomKey, sceneOf } from '../records.ts';
 import type { Resident } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
-import { askCopies, lastLeft } from './copies.ts';
+import { askCopies, type Choice, choiceOfCopy } from './copies.ts';
 import type { Outcome } from './depart.ts';
 import { forward } from './follow.ts';
 import { placeHero } from './placing.ts';
@@ -34,7 +35,8 @@ export class Crossing {
   async run(): Promise<Outcome> {
     const room = this.#room;
     if (room.saves.failing || !room.node.lease.healthy) return refuse('unavailable');
-    if (this.#trip.scene === sceneOf(room.key) && !this.#entering) return this.#withinRoom();
+    const { scene, leaves } = this.#trip;
+    if (scene === sceneOf(room.key) && !leaves && !this.#entering) return this.#withinRoom();
 
     const held = await this.#step('hold', () => this.#hold());
     if (!held.ok) return held;
@@ -66,37 +68,44 @@ export class Crossing {
   async #hold(): Promise<{ ok: true; room: RoomKey; hold?: string } | Refusal> {
     const room = this.#room;
     const { scene, cue } = this.#trip;
-    const prefer = [
-      ...this.#group.map(({ record }) => lastLeft(record, scene)),
-      ...this.#group.map(({ stay }) => stay?.spares.get(scene)?.room),
-    ];
+    // Afresh: a friend may have gone ahead a moment ago, and a private copy's owner must be right.
+    const members = this.#group.filter(({ record }) => record.inParty);
+    if (members.length > 0 && !(await room.node.parties.read(room, ...members))) {
+      return refuse('unavailable');
+    }
+    const copies = this.#copies();
+    if (!copies) return refuse('private');
     // Offline players take no place, so there is nothing to hold.
     if (!this.#entering && this.#group.every(({ stay }) => !stay)) {
-      return { ok: true, room: prefer.find(Boolean) ?? roomKey(scene, 0) };
+      return { ok: true, room: copies.prefer.find(Boolean) ?? roomKey(scene, 0) };
     }
-    const travellers = this.#group.map(({ id, record: { name, session, format, data }, stay }) => ({
-      id,
-      name,
-      session,
-      format,
-      data,
-      online: stay !== undefined,
-    }));
     const call: Call<'hold'> = {
       type: 'hold',
       crossing: this.id,
       // A login adds a player to the target's node even when that is this one.
       node: this.#entering ? '' : room.node.id,
       cause: cue.cause,
-      travellers,
+      travellers: this.#group.map(travellerOf),
     };
-    const choice = await askCopies<'hold'>(room.node, scene, call, { prefer, skip: room.key });
+    const choice = await askCopies<'hold'>(room.node, scene, call, { ...copies, skip: room.key });
     if (choice.room === undefined) return choice.answer;
     const { answer } = choice;
     this.#target = choice.room;
     if (!answer.ok) return answer;
     this.#group.forEach(({ id }, i) => room.links.get(id)?.offer(answer.links[i]));
     return { ok: true, room: choice.room, hold: answer.hold };
+  }
+
+  #copies(): Choice | undefined {
+    const { scene, room: copy } = this.#trip;
+    if (copy) return { prefer: [copy], only: true };
+    const choice = choiceOfCopy(this.#room, this.#group, scene);
+    // Entering always works: with its party's copy full, a player gets one of its own.
+    if (choice?.only && this.#entering) {
+      const { world } = this.#room.game;
+      choice.prefer.push(...this.#group.map(({ id }) => ownCopy(world, scene, { id })));
+    }
+    return choice;
   }
 
   /** The only point of no return. The records go out with the room's own save, in one write. */
@@ -181,8 +190,8 @@ export class Crossing {
     return { ok: true, room: room.key };
   }
 
-  #arrival({ stay }: Resident): Arrival {
-    return { leavingLeft: stay?.hero.countdown ?? 0, credit: stay?.credit ?? 0 };
+  #arrival({ stay, party }: Resident): Arrival {
+    return { leavingLeft: stay?.hero.countdown ?? 0, credit: stay?.credit ?? 0, party };
   }
 
   async #step<T>(name: CrossingTrace['steps'][number]['name'], work: () => Promise<T>): Promise<T> {

@@ -1,9 +1,12 @@
 // A room's side of the enter path, which serves every login and every recovery.
 import { CloseCode, type Cue } from '#shared/protocol';
 import { type Answer, type Call, type Entry, type Refusal, refuse } from '../calls.ts';
+import { ownCopy } from '../party/own-copy.ts';
+import { viewOf } from '../party/view.ts';
 import type { Whereabouts } from '../records.ts';
 import type { Resident } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
+import { partyCopies } from './copies.ts';
 import { departInTurn } from './depart.ts';
 import { withPlayer } from './load.ts';
 import { checkpointOf, placeHero, startOf } from './placing.ts';
@@ -14,6 +17,10 @@ export function answerEnter(
   { player, entry }: Call<'enter'>,
 ): Promise<Answer<'enter'>> {
   return withPlayer(room, player, async (resident): Promise<Answer<'enter'>> => {
+    if (resident.record.inParty) {
+      if (!(await room.node.parties.read(room, resident))) return refuse('unavailable');
+      if (room.state !== 'open') return refuse('elsewhere');
+    }
     const { record, stay } = resident;
     const expected = entry.mode === 'login' ? entry.after : entry.session;
     if (record.session !== expected) return refuse('stale');
@@ -24,9 +31,10 @@ export function answerEnter(
     }
     const { session } = resident.record;
     const link = room.links.get(player);
+    const party = viewOf(room, resident);
     // The session and the visit are on disk before the client hears of them.
     if (resident.dirty && !(await room.saves.save())) return refuse('stale');
-    return { ok: true, session, link: await room.links.invitation(link) };
+    return { ok: true, session, link: await room.links.invitation(link), party };
   });
 }
 
@@ -39,7 +47,9 @@ async function show(room: Room, resident: Resident, entry: Entry): Promise<Refus
   const hero = scene && placeHero(room, scene, { ...record, pending, visit: record.visit + 1 });
   if (!hero) return sendOn(room, resident, fallbackOf(room, resident));
   if (!resident.stay) {
-    if (room.full) return sendOn(room, resident, { scene: scene.id, place: record.place });
+    if (room.full || startsElsewhere(room, resident, scene.id)) {
+      return sendOn(room, resident, { scene: scene.id, place: record.place });
+    }
     if (!room.node.hasPlacesFor(1)) return refuse('node-full');
     room.node.takePlaces(1);
   }
@@ -56,6 +66,14 @@ async function show(room: Room, resident: Resident, entry: Entry): Promise<Refus
   room.links.ensure(id, resident.record.session);
   appear(room, scene, resident, hero, { leavingLeft: 0, credit: 0 });
   return undefined;
+}
+
+/** One who was invited before its first entry starts in its party's copy. */
+function startsElsewhere(room: Room, resident: Resident, scene: string): boolean {
+  if (resident.record.visit > 0 || !resident.party) return false;
+  const own = ownCopy(room.game.world, scene, resident);
+  const copies = own ? [own] : partyCopies(room, resident, scene);
+  return copies.length > 0 && !copies.includes(room.key);
 }
 
 /** For a player whose scene is gone, or has no room for a hero: the checkpoint, then the start. */

@@ -3,6 +3,8 @@ import { messageOf } from '#shared/errors';
 import { type Answer, type Call, type Refusal, refuse, type Trip } from '../calls.ts';
 import type { Game } from '../game.ts';
 import type { Node } from '../node/node.ts';
+import { ownCopy } from '../party/own-copy.ts';
+import type { PartyChange } from '../party/roster.ts';
 import { FORMAT, type PlayerRecord, roomKey } from '../records.ts';
 import type { Room } from '../room/room.ts';
 import { sleep, within } from '../waits.ts';
@@ -15,7 +17,7 @@ export function newPlayer(game: Game, id: string, name: string): PlayerRecord {
     id,
     format: FORMAT,
     name,
-    room: roomKey(scene, 0),
+    room: ownCopy(game.world, scene, { id }) ?? roomKey(scene, 0),
     session: 0,
     visit: 0,
     place,
@@ -65,7 +67,28 @@ export function kickPlayer(node: Node, player: string): Promise<Answer<'kick'>> 
   return follow<'kick'>(node, player, ({ session }) => ({ type: 'kick', player, session }));
 }
 
-async function follow<T extends 'enter' | 'give' | 'move' | 'kick'>(
+export function changeParty(node: Node, change: PartyChange): Promise<Answer<'party'>> {
+  return follow<'party'>(node, change.player, ({ partyChanges: after = 0 }) => ({
+    type: 'party',
+    change,
+    after,
+  }));
+}
+
+export function joinFriend(
+  node: Node,
+  player: string,
+  friend: string,
+): Promise<Answer<'joinFriend'>> {
+  return follow<'joinFriend'>(node, player, ({ visit }) => ({
+    type: 'joinFriend',
+    player,
+    friend,
+    visit,
+  }));
+}
+
+async function follow<T extends 'enter' | 'give' | 'move' | 'kick' | 'party' | 'joinFriend'>(
   node: Node,
   player: string,
   callFor: (record: PlayerRecord) => Call<T> | Refusal,

@@ -46,6 +46,9 @@ export function appear(
   room.heroes.set(resident.id, stay);
   room.wake();
   room.patchSoon();
+  room.keeping?.occupied();
+  resident.party ??= arrival.party;
+  if (resident.record.inParty) room.node.parties.watch(room, resident);
   room.play.arrived(resident, cue);
 }
 

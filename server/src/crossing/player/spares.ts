@@ -7,7 +7,7 @@ import { type Answer, type Call, refuse } from '../calls.ts';
 import type { RoomKey } from '../records.ts';
 import type { Spare, Stay } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
-import { askCopies, lastLeft } from './copies.ts';
+import { askCopies, choiceOfCopy } from './copies.ts';
 
 /** A gate that has its link counts as this much nearer, so a hero on the border does not flap. */
 const HYSTERESIS = 0.75;
@@ -91,8 +91,8 @@ async function request(room: Room, stay: Stay, scene: string, spare: Spare): Pro
   const { record } = stay.resident;
   const call = { type: 'link', player: record.id, session: record.session } as const;
   spare.dueAt = Infinity;
-  const prefer = [lastLeft(record, scene), spare.room];
-  const { room: key, answer } = await askCopies<'link'>(node, scene, call, { prefer });
+  const choice = choiceOfCopy(room, [stay.resident], scene) ?? { prefer: [] };
+  const { room: key, answer } = await askCopies<'link'>(node, scene, call, choice);
   spare.dueAt = node.clock.now() + node.limits.spareMs / RENEWALS;
   // A seat that is no longer wanted is never passed on, and expires.
   if (!answer.ok || stay.resident.stay?.spares.get(scene) !== spare) return;

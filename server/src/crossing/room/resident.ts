@@ -1,6 +1,7 @@
 import type { Hero } from '#shared/hero/hero';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Point } from '#shared/world/geometry';
+import type { PartyRecord } from '../party/roster.ts';
 import type { PlayerRecord, RoomKey } from '../records.ts';
 
 /** An early link to the room behind a gate. */
@@ -51,6 +52,8 @@ export class Resident {
   stay: Stay | undefined;
   /** Its id, from `leaving` until it settles. The game cannot change the record meanwhile. */
   crossing: string | undefined;
+  /** As last read. */
+  party: PartyRecord | undefined;
 
   constructor(record: PlayerRecord) {
     this.record = record;

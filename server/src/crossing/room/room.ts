@@ -2,8 +2,16 @@ import { CloseCode } from '#shared/protocol';
 import type { Scene } from '#shared/world/scene';
 import type { Game, Play } from '../game.ts';
 import type { Node } from '../node/node.ts';
+import { Keeping } from '../party/keeping.ts';
 import type { Log, Venue } from '../ports.ts';
-import { type RoomKey, type RoomRecord, type SavedData, sceneOf } from '../records.ts';
+import {
+  type Owner,
+  ownerOf,
+  type RoomKey,
+  type RoomRecord,
+  type SavedData,
+  sceneOf,
+} from '../records.ts';
 import { deferred } from '../waits.ts';
 import { Holds } from './holds.ts';
 import { Links } from './links.ts';
@@ -31,6 +39,9 @@ export class Room {
   readonly game: Game;
   readonly key: RoomKey;
   readonly epoch: number;
+  /** Only a private copy has these two. */
+  readonly owner: Owner | undefined;
+  readonly keeping: Keeping | undefined;
   /** In its present variant. None if the world has lost it: the room then only sends players on. */
   scene: Scene | undefined;
   variant = '';
@@ -62,6 +73,8 @@ export class Room {
     this.game = node.game;
     this.key = record.key;
     this.epoch = record.epoch;
+    this.owner = ownerOf(record.key);
+    this.keeping = this.owner && new Keeping(this, record);
     const scene = this.game.world.scenes.get(sceneOf(record.key));
     this.scene = scene?.kind === 'menu' ? undefined : scene;
     this.data = this.game.roomData.open(record.data);

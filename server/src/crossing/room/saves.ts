@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/errors';
+import type { PartyChange } from '../party/roster.ts';
 import { isUnchanged, type RoomRecord, type RoomWrite } from '../records.ts';
 import { type Deferred, deferred, sleep, within } from '../waits.ts';
 import type { Room } from './room.ts';
@@ -17,6 +18,7 @@ export class Saves {
   /** Taking a room clears the hint. */
   #savedFull = false;
   #gifts: RoomWrite['gifts'] = [];
+  #parties: RoomWrite['parties'];
   #next: Deferred<boolean> | undefined;
   #running = false;
   #release: 'no' | 'next' | 'taken' = 'no';
@@ -47,6 +49,11 @@ export class Saves {
   /** Goes with the next write, as does the change of data that the caller has just made. */
   recordGift(player: string, key: string): void {
     this.#gifts.push({ player, key });
+  }
+
+  /** Likewise. */
+  recordPartyChange(change: PartyChange): void {
+    (this.#parties ??= []).push(change);
   }
 
   /** True once all that has changed so far is on disk. False if the room closed without knowing. */
@@ -92,7 +99,10 @@ export class Saves {
       gifts: this.#gifts.splice(0),
       full: full && !release,
       release,
+      parties: this.#parties,
+      keepMs: release ? room.keeping?.leftMs : undefined,
     };
+    this.#parties = undefined;
     if (!(await this.#land(write))) return false;
     this.#seq++;
     this.#savedData = data;

@@ -19,7 +19,8 @@ export function sweepRoom(room: Room, now: number): void {
     if (room.saves.dirty) void room.saves.save();
   }
   const occupants = room.links.size + room.heroes.size + room.holds.size + room.residents.size;
-  if (occupants > 0 || !room.turns.idle || !room.saves.idle) room.usedAt = now;
+  if (room.keeping?.sweep()) void drainRoom(room);
+  else if (occupants > 0 || !room.turns.idle || !room.saves.idle) room.usedAt = now;
   else if (now - room.usedAt >= limits.idleMs) void drainRoom(room);
 }
 

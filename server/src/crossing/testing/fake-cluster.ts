@@ -35,6 +35,11 @@ const STORE_METHODS = [
   'renew',
   'heldRooms',
   'retire',
+  'readParties',
+  'partySize',
+  'markSeen',
+  'isInhabited',
+  'reapRooms',
 ] as const;
 
 export interface FakeProcess {

@@ -2,13 +2,15 @@ import type { Clock, ClusterView, Store } from '../ports.ts';
 import {
   FORMAT,
   type NodeRecord,
+  ownerOf,
   type PlayerRecord,
   type RoomRecord,
   type RoomWrite,
   roomKey,
 } from '../records.ts';
+import { MemoryParties } from './memory-parties.ts';
 
-export type RoomRow = RoomRecord & { node: string | null; full: boolean };
+export type RoomRow = RoomRecord & { node: string | null; full: boolean; expiresAt?: number };
 
 /** The store in memory. It passes the same tests as the real ones. */
 export class MemoryStore implements Store {
@@ -16,6 +18,9 @@ export class MemoryStore implements Store {
   readonly rooms = new Map<string, RoomRow>();
   readonly gifts = new Set<string>();
   readonly nodes = new Map<string, NodeRecord & { until: number }>();
+  readonly parties: MemoryParties;
+  /** The highest epoch of any room that was deleted. */
+  epochFloor = 0;
   closedGates: ClusterView['closedGates'] = [];
   /** Called with each write that is applied, just before it is. */
   onWrite = (_write: RoomWrite, _row: RoomRow) => {};
@@ -23,6 +28,7 @@ export class MemoryStore implements Store {
 
   constructor(clock: Pick<Clock, 'now'>) {
     this.#clock = clock;
+    this.parties = new MemoryParties(clock);
   }
 
   async addPlayer(record: PlayerRecord) {
@@ -43,12 +49,15 @@ export class MemoryStore implements Store {
   }
 
   async takeRoom(key: string, node: string, evict: boolean) {
-    const row = this.rooms.get(key) ?? { key, format: FORMAT, epoch: 0, seq: 0, data: null, node };
+    const epoch = ownerOf(key) ? this.epochFloor : 0;
+    const row = this.rooms.get(key) ?? { key, format: FORMAT, epoch, seq: 0, data: null, node };
     if (row.node && row.node !== node && (!evict || this.#isAlive(row.node))) return undefined;
     const { format, seq, data } = row;
     const record = { key, format, epoch: row.epoch + 1, seq, data };
+    const keptMs = row.expiresAt - this.#clock.now();
+    if (keptMs <= 0) record.data = null;
     this.rooms.set(key, { ...record, node, full: false });
-    return record;
+    return keptMs > 0 ? { ...record, keptMs } : record;
   }
 
   async write(write: RoomWrite) {
@@ -62,6 +71,8 @@ export class MemoryStore implements Store {
     if (write.release) row.node = null;
     for (const record of write.players) this.players.set(record.id, record);
     for (const { player, key } of write.gifts) this.gifts.add(`${player} ${key}`);
+    for (const change of write.parties ?? []) this.parties.change(change);
+    if (write.keepMs !== undefined) row.expiresAt = this.#clock.now() + write.keepMs;
     return 'landed';
   }
 
@@ -96,6 +107,40 @@ export class MemoryStore implements Store {
 
   async retire(node: string) {
     this.nodes.delete(node);
+  }
+
+  async readParties(players: string[]) {
+    return this.parties.read(players, this.players);
+  }
+
+  async partySize(code: string) {
+    return this.parties.coded(code)?.members.length ?? 0;
+  }
+
+  async markSeen(players: string[]) {
+    this.parties.markSeen(players);
+  }
+
+  async isInhabited(key: string) {
+    const { kind, id } = ownerOf(key);
+    const owners = kind === 'party' ? (this.parties.rosters.get(id)?.members ?? []) : [id];
+    return owners.some((player) => this.players.get(player)?.room === key);
+  }
+
+  async reapRooms(limit: number) {
+    const rows = () => [...this.rooms.values()].filter(({ key }) => ownerOf(key));
+    const ownerless = ({ kind, id }) => kind === 'party' && !this.parties.rosters.has(id);
+    const due = rows()
+      .filter(
+        (row) => !row.node && (row.expiresAt <= this.#clock.now() || ownerless(ownerOf(row.key))),
+      )
+      .slice(0, limit);
+    for (const { key, epoch } of due) {
+      this.rooms.delete(key);
+      this.epochFloor = Math.max(this.epochFloor, epoch);
+    }
+    const orphans = rows().filter((row) => row.expiresAt === undefined && !this.#isAlive(row.node));
+    return { deleted: due.length, orphans: orphans.slice(0, limit).map(({ key }) => key) };
   }
 
   #isAlive(node: string) {

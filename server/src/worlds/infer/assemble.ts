@@ -1,11 +1,12 @@
 // From levels as the editor saved them to a world that can be played.
 import type { Rules } from '#shared/rules';
 import { Cell } from '#shared/world/grid';
-import type { Marker, Scene } from '#shared/world/scene';
+import { COPIES, type Marker, type Scene } from '#shared/world/scene';
 import type { WorldImage } from '#shared/world/world';
 import { Ids } from '../ids.ts';
 import type { Level, LevelObject, Project } from '../level.ts';
 import type { LoadedWorld } from '../loaded-world.ts';
+import { problem } from '../problem.ts';
 import type { Context } from '../read/context.ts';
 import { inFile, shown } from '../read/files.ts';
 import { Atlas } from './atlas.ts';
@@ -102,7 +103,7 @@ function draftOf(level: Level, roles: Draft['roles'], context: Context, notes: N
   };
 }
 
-function sceneOf(draft: Draft, markers: Marker[], { settings }: Context): Scene {
+function sceneOf(draft: Draft, markers: Marker[], { settings, problems }: Context): Scene {
   const { level } = draft;
   for (const object of level.objects.toSorted((a, b) => (a.drawOrder ?? 0) - (b.drawOrder ?? 0))) {
     const isStart = draft.roles.get(object)?.kind === 'start';
@@ -121,6 +122,13 @@ function sceneOf(draft: Draft, markers: Marker[], { settings }: Context): Scene 
   scene.name = text('title', 'displayname', 'mapname', 'name') ?? level.id.replaceAll('_', ' ');
   const kind = text('kind')?.toLowerCase();
   if (kind === 'cutscene' || kind === 'menu') scene.kind = kind;
+  const copies = field(level.props, 'copies') ?? 'shared';
+  const known = COPIES.find((word) => word === text('copies')?.trim().toLowerCase());
+  if (known && known !== 'shared') scene.copies = known;
+  if (!known && copies !== 'shared') {
+    const message = `copies is ${JSON.stringify(copies)}, not one of ${COPIES.join(', ')}`;
+    problems.push(problem('bad-field', { file: shown(level.file), scene: level.id }, message));
+  }
   const [, next, gate] = /^(.+)[.#]([^.#]+)$/.exec(text('next') ?? '') ?? [];
   if (kind === 'cutscene' && next && gate) {
     const seconds = Number(field(level.props, 'seconds'));

@@ -60,6 +60,7 @@ export function readGateFields(props: Props, complain: (message: string) => void
     onTouch: read('onTouch', FLAG),
     respawn: setsNone ? (false as const) : typeof respawn === 'string' ? respawn : undefined,
     requires: read('requires', TEXT),
+    group: read('group', FLAG) || undefined,
     effect: read('effect', TEXT),
     effectSeconds: read('effectSeconds', SECONDS),
     look: read('look', TEXT),
@@ -74,7 +75,7 @@ export function gateFieldsOf(source: GateFields): GateFields {
   const { side, offset, delay, facing, hardLanding, noWalkOut, onTouch, respawn, requires } =
     source;
   const rules = { side, offset, delay, facing, hardLanding, noWalkOut, onTouch, respawn, requires };
-  return defined({ ...rules, ...presentationOf(source) });
+  return defined({ ...rules, group: source.group, ...presentationOf(source) });
 }
 
 /** A Tiled class `audio` with a member `music` is the same as a field `audioMusic`. */

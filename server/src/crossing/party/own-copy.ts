@@ -1,0 +1,15 @@
+import type { World } from '#shared/world/world';
+import { privateKey, type RoomKey } from '../records.ts';
+
+/** The one copy of a private scene that a player may enter. Nothing if the scene is shared. */
+export function ownCopy(
+  world: World,
+  scene: string,
+  { id, party }: { id: string; party?: { id: string } },
+): RoomKey | undefined {
+  const copies = world.scenes.get(scene)?.copies ?? 'shared';
+  if (copies === 'shared') return undefined;
+  return copies === 'party' && party
+    ? privateKey(scene, { kind: 'party', id: party.id })
+    : privateKey(scene, { kind: 'player', id });
+}

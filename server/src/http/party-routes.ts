@@ -1,0 +1,85 @@
+// POST /api/party.
+import { randomBytes, randomInt } from 'node:crypto';
+import { type Request as HttpRequest, Router } from 'express';
+import { z } from 'zod';
+import type { PartyRequest, PartyResponse } from '#shared/party';
+import type { Answer } from '../crossing/calls.ts';
+import type { Node } from '../crossing/node/node.ts';
+import { changeParty, joinFriend } from '../crossing/player/follow.ts';
+import { isKey } from '../game/game-server.ts';
+import type { Doorman } from './doorman.ts';
+import { HttpError, parseBody } from './http-error.ts';
+
+/** Without 0, 1, I and O, which are misread. Eight of them make 40 bits. */
+const CODE_LETTERS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
+const CODE_LENGTH = 8;
+const THROTTLED_MS = 6000;
+
+export interface PartyRoutesOptions {
+  node: Node;
+  doorman: Doorman;
+  /** The id of the player who asks, who exists by then. Throws if the request names none. */
+  playerOf(request: HttpRequest): Promise<string>;
+}
+
+export function partyRoutes({ node, doorman, playerOf }: PartyRoutesOptions): Router {
+  const { limits } = node;
+  const code = z
+    .string()
+    .transform((text) => text.toUpperCase().replace(/[\s-]/g, ''))
+    .pipe(z.string().regex(/^[A-Z\d]{1,32}$/, 'a code has only letters and digits'));
+  const member = z.string().refine((id) => isKey(id, limits.idLength), 'must be a player’s id');
+  const REQUEST: z.ZodType<PartyRequest> = z.discriminatedUnion('action', [
+    z.object({ action: z.enum(['create', 'leave']) }),
+    z.object({ action: z.literal('join'), code }),
+    z.object({ action: z.enum(['remove', 'promote', 'join-friend']), member }),
+  ]);
+  const tooMany = () => new HttpError(429, 'too-many', { retryMs: THROTTLED_MS });
+
+  return Router().post('/api/party', async (request, response) => {
+    if (!doorman.allowsRequest(request, 'partyActionsPerMinute')) throw tooMany();
+    const player = await playerOf(request);
+    const asked = parseBody(REQUEST, request.body);
+    // Counted before it is tried, so that many guesses at once are no more than the limit either.
+    const guess = asked.action === 'join';
+    if (guess && !doorman.allowsRequest(request, 'partyGuessesPerMinute')) throw tooMany();
+    const answer = await act(node, player, asked);
+    if (answer.ok) {
+      if (guess) doorman.giveBack(request, 'partyGuessesPerMinute');
+      response.json({ party: answer.party ?? null } satisfies PartyResponse);
+    } else if (answer.reason === 'unknown-player') {
+      throw new HttpError(401, 'unauthorized', { message: 'there is no such player' });
+    } else if (answer.reason === 'unavailable' || answer.reason === 'interrupted') {
+      throw new HttpError(503, answer.reason, { retryMs: limits.enterRetryMs });
+    } else {
+      throw new HttpError(409, answer.reason);
+    }
+  });
+}
+
+function act(node: Node, player: string, asked: PartyRequest): Promise<Answer<'party'>> {
+  switch (asked.action) {
+    case 'create': {
+      const id = randomBytes(12).toString('base64url');
+      return changeParty(node, { action: 'create', player, id, code: newCode() });
+    }
+    case 'join': {
+      // A party always fits into one room.
+      const size = Math.min(node.limits.partySize, node.game.capacity);
+      return changeParty(node, { ...asked, player, size });
+    }
+    case 'leave':
+      return changeParty(node, { action: 'leave', player });
+    case 'remove':
+      return changeParty(node, { action: 'remove', player, member: asked.member, code: newCode() });
+    case 'promote':
+      return changeParty(node, { action: 'promote', player, member: asked.member });
+    case 'join-friend':
+      return joinFriend(node, player, asked.member);
+  }
+}
+
+function newCode(): string {
+  const letter = () => CODE_LETTERS.charAt(randomInt(CODE_LETTERS.length));
+  return Array.from({ length: CODE_LENGTH }, letter).join('');
+}

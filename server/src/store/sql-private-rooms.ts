@@ -1,0 +1,103 @@
+// What the database keeps of private copies. Each row changes only under the lock of its room's.
+import { sql, type Transaction } from 'kysely';
+import { ownerOf, type RoomKey, type RoomRecord } from '../crossing/records.ts';
+import type { Database } from './database.ts';
+import type { Tables } from './tables.ts';
+
+type Trx = Transaction<Tables>;
+
+/** The setting that holds the highest epoch of any room that was deleted. */
+const FLOOR = 'epoch_floor';
+
+/**
+ * Finishes the taking of a private copy. Its time stops running, and if that was up, it is reset.
+ * A copy that is new starts above every deleted one, so no old holder's write passes its fence.
+ */
+export async function takePrivateRoom(
+  trx: Trx,
+  { now }: Database,
+  taken: RoomRecord,
+): Promise<RoomRecord> {
+  const { key } = taken;
+  const row = await trx
+    .selectFrom('private_rooms')
+    .select(sql<number | null>`expires_at - ${now}`.as('left'))
+    .where('key', '=', key)
+    .executeTakeFirst();
+  const room = trx.updateTable('rooms').where('key', '=', key);
+  if (!row) {
+    const owner = ownerOf(key);
+    const party = owner?.kind === 'party' ? owner.id : null;
+    await trx.insertInto('private_rooms').values({ key, party }).execute();
+    // Read only now: the room's insert has waited for any deletion of its key to commit.
+    const floor = trx.selectFrom('settings').select('value').where('name', '=', FLOOR);
+    const epoch = taken.epoch + Number((await floor.executeTakeFirst())?.value ?? 0);
+    await room.set({ epoch }).execute();
+    return { ...taken, epoch };
+  }
+  if (row.left === null) return taken;
+  await trx.updateTable('private_rooms').set({ expires_at: null }).where('key', '=', key).execute();
+  if (row.left > 0) return { ...taken, keptMs: row.left };
+  await room.set({ data: null }).execute();
+  return { ...taken, data: null };
+}
+
+export async function keepPrivateRoom(trx: Trx, { now }: Database, key: RoomKey, ms: number) {
+  const expiry = { expires_at: sql<number>`${now} + ${ms}` };
+  await trx.updateTable('private_rooms').set(expiry).where('key', '=', key).execute();
+}
+
+/** Only its owners are looked at, so `players` needs no index by room. */
+export async function isInhabited({ db }: Database, key: RoomKey): Promise<boolean> {
+  const { kind, id = '' } = ownerOf(key) ?? {};
+  const members = db.selectFrom('party_members').select('player').where('party', '=', id);
+  const query = db.selectFrom('players').select('id').where('room', '=', key);
+  const found = query.where('id', 'in', kind === 'party' ? members : [id]);
+  return (await found.limit(1).executeTakeFirst()) !== undefined;
+}
+
+export async function reapRooms(database: Database, limit: number) {
+  const { db, now } = database;
+  const deleted = await db.transaction().execute((trx) => deleteDue(trx, database, limit));
+  const alive = db.selectFrom('nodes').select('id').where('lease_until', '>', now);
+  const orphans = await db
+    .selectFrom('private_rooms')
+    .innerJoin('rooms', 'rooms.key', 'private_rooms.key')
+    .select('rooms.key')
+    .where('expires_at', 'is', null)
+    .where((eb) => eb('node', 'is', null).or('node', 'not in', alive))
+    // Each try raises the epoch, so a room that cannot be opened does not keep the others waiting.
+    .orderBy('epoch')
+    .limit(limit)
+    .execute();
+  return { deleted, orphans: orphans.map(({ key }) => key) };
+}
+
+/** Those that nobody holds, and whose time is up or whose party is gone. */
+async function deleteDue(trx: Trx, { kind, now }: Database, limit: number): Promise<number> {
+  const party = sql`select 1 from parties where parties.id = party`;
+  const query = trx
+    .selectFrom('private_rooms')
+    .innerJoin('rooms', 'rooms.key', 'private_rooms.key')
+    .select(['rooms.key', 'epoch'])
+    .where('node', 'is', null)
+    .where(sql<boolean>`(expires_at <= ${now} or (party is not null and not exists (${party})))`)
+    .limit(limit);
+  const due = await (kind === 'postgres' ? query.forUpdate().skipLocked() : query).execute();
+  if (due.length === 0) return 0;
+  const keys = due.map(({ key }) => key);
+  await trx.deleteFrom('rooms').where('key', 'in', keys).execute();
+  await trx.deleteFrom('private_rooms').where('key', 'in', keys).execute();
+  const value = String(Math.max(...due.map(({ epoch }) => epoch)));
+  await trx
+    .insertInto('settings')
+    .values({ name: FLOOR, value })
+    .onConflict((conflict) =>
+      conflict
+        .column('name')
+        .doUpdateSet({ value })
+        .where(sql<boolean>`cast(settings.value as bigint) < cast(excluded.value as bigint)`),
+    )
+    .execute();
+  return due.length;
+}
