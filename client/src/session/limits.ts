@@ -16,6 +16,8 @@ export const SESSION_LIMITS = {
   knownNodes: 64,
   /** Frames sent at once after a pause. The server banks no more credit than this. */
   catchUpFrames: 6,
+  /** The game's messages kept until the server confirms that the hero has control. */
+  heldMessages: 32,
   /** How far behind the server other heroes are drawn: two patches, so one may be late. */
   interpolationMs: 100,
   /** Patches kept for interpolation. */

@@ -122,7 +122,7 @@ export class Session extends Emitter<SessionEvents> {
 
   /** Sends one of the game's own messages to the hero's room. */
   send(type: string, payload?: unknown): void {
-    this.visit?.link.send(type, payload);
+    this.visit?.send(type, payload);
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import type { HeroState } from '#shared/state';
 import { presentationOf } from '#shared/world/gate';
 import type { Point } from '#shared/world/geometry';
 import { findGate } from '#shared/world/scene';
+import { SESSION_LIMITS } from './limits.ts';
 import type { Link } from './link.ts';
 import { readHero } from './timeline.ts';
 
@@ -32,6 +33,7 @@ export class Visit {
   #cue: string;
   #before: Point;
   readonly #error = { x: 0, y: 0 };
+  readonly #held: [type: string, payload: unknown][] = [];
 
   constructor(link: Link, state: HeroState, step: Step | undefined, previous: Visit | undefined) {
     this.link = link;
@@ -85,8 +87,19 @@ export class Visit {
     }
   }
 
+  /** Control is predicted before the server gives it, and until then a message would be `busy`. */
+  send(type: string, payload: unknown): void {
+    const waits = this.#entering && (this.hero.phase === Phase.playing || this.#held.length > 0);
+    if (waits && this.#held.length < SESSION_LIMITS.heldMessages) {
+      this.#held.push([type, structuredClone(payload)]);
+    } else {
+      this.link.send(type, payload);
+    }
+  }
+
   reconcile(state: HeroState): void {
     this.confirmed = readHero(state);
+    if (!this.#entering) for (const message of this.#held.splice(0)) this.link.send(...message);
     this.#cue = state.cue;
     const hero = this.#replay(state);
     const dx = this.hero.x - hero.x;
@@ -96,6 +109,10 @@ export class Visit {
     const smooth = Math.hypot(dx, dy) <= LARGEST_SMOOTHED * (this.link.scene?.tile ?? 0);
     this.#error.x = smooth ? this.#error.x + dx : 0;
     this.#error.y = smooth ? this.#error.y + dy : 0;
+  }
+
+  get #entering(): boolean {
+    return this.confirmed.phase !== Phase.playing && this.confirmed.phase !== Phase.leaving;
   }
 
   #replay(state: HeroState): Hero {
