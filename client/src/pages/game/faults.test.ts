@@ -5,22 +5,26 @@ import {
   course,
   cross,
   expectNeverCovered,
+  holdLoads,
   join,
   openPage,
   serverHero,
-  SLOW,
   startWarp,
   takeFilm,
   untilFrame,
   untilIn,
-  warp,
+  untilLinked,
 } from './testing/play.ts';
 import { serveGame } from './testing/serve-game.ts';
 
-const SLOW_FADE = { scene: 'green', gate: 'left', effect: 'fade', ...SLOW };
+const TO_YELLOW = { scene: 'yellow', gate: 'left' };
 
-function untilMidEffect(page) {
-  return page.waitForFunction(() => window.film.at(-1)?.progress > 0);
+/** Starts a fade to a scene that is not loaded, and keeps it at its middle until the result is called. */
+async function stopMidFade(page, destination) {
+  const goOn = await holdLoads(page);
+  await startWarp(page, { ...destination, effect: 'fade' });
+  await untilFrame(page, { scene: destination.scene, effect: 'fade' });
+  return goOn;
 }
 
 describeInBrowser('the game page under faults', (browser) => {
@@ -41,7 +45,7 @@ describeInBrowser('the game page under faults', (browser) => {
         for (const callback of waiting) request(callback);
       };
     });
-    await startWarp(page, { ...SLOW_FADE, fetchAfterFade: true });
+    await startWarp(page, { scene: 'green', gate: 'left', effect: 'fade', fetchAfterFade: true });
     const arrived = () => {
       const { link, confirmed } = window.waygate.session.visit;
       return link.sceneId === 'green' && confirmed.phase === 0;
@@ -59,8 +63,11 @@ describeInBrowser('the game page under faults', (browser) => {
     await page.evaluate(() => {
       window.loser = window.waygate.renderer.gl.getExtension('WEBGL_lose_context');
     });
-    /** False if no frame was drawn during the effect, as can happen on a busy machine. */
-    async function loseMidEffect(destination) {
+    for (const [scene, gate, effect] of [
+      ['green', 'left', 'cross-fade'],
+      ['red', 'right', 'flip-x-left-over'],
+    ]) {
+      await untilLinked(page, scene);
       await page.evaluate(() => {
         window.onFrame = ({ progress, names }) => {
           if (!(progress > 0) || !names?.length) return;
@@ -68,25 +75,7 @@ describeInBrowser('the game page under faults', (browser) => {
           window.loser.loseContext();
         };
       });
-      await startWarp(page, { ...destination, ...SLOW });
-      await page.waitForFunction((scene) => {
-        const frame = window.film.at(-1);
-        return !window.onFrame || (frame?.scene === scene && frame.state === 'playing');
-      }, destination.scene);
-      return page.evaluate(() => {
-        const lost = !window.onFrame;
-        window.onFrame = undefined;
-        return lost;
-      });
-    }
-    for (const [from, scene, gate, effect] of [
-      ['red', 'green', 'left', 'cross-fade'],
-      ['green', 'red', 'right', 'flip-x-left-over'],
-    ]) {
-      for (let tries = 1; !(await loseMidEffect({ scene, gate, effect })); tries++) {
-        expect(tries).toBeLessThan(5);
-        await warp(page, from, 100);
-      }
+      await startWarp(page, { scene, gate, effect, effectSeconds: 1, delay: 0.5 });
       await page.getByText('The graphics were reset').waitFor();
       await page.evaluate(() => window.loser.restoreContext());
       await page.waitForFunction(() => !['lost', undefined].includes(window.film.at(-1).row));
@@ -100,13 +89,14 @@ describeInBrowser('the game page under faults', (browser) => {
   test('the network drops mid-fade: the page says so, and goes on when it is back', async () => {
     const proxy = await game.proxy();
     const page = await join(browser, proxy.url, { allowErrors: /net::|WebSocket/ });
-    await startWarp(page, SLOW_FADE);
-    await untilFrame(page, { scene: 'green' });
+    const goOn = await stopMidFade(page, TO_YELLOW);
     proxy.down();
+    await page.waitForSelector('body[data-status=reconnecting]');
     await page.getByText('Reconnecting…').waitFor();
+    await goOn();
     proxy.up();
     await page.waitForSelector('body[data-status=online]');
-    expect((await untilIn(page, 'green')).row).toContain('GGGGGG');
+    expect((await untilIn(page, 'yellow')).row).toContain('YYYYYY');
     expect(await page.isVisible('#status')).toBe(false);
 
     // In play, a recovery never takes the picture away.
@@ -118,18 +108,15 @@ describeInBrowser('the game page under faults', (browser) => {
       const { room, session } = window.waygate;
       return session.status === 'online' && room.visit === session.visit;
     });
-    expect((await takeFilm(page)).filter(({ row }) => !row.includes('GGGGGG'))).toEqual([]);
-    await cross(page, 'ArrowLeft', 'red');
+    expect((await takeFilm(page)).filter(({ row }) => !row.includes('YYYYYY'))).toEqual([]);
+    await cross(page, 'ArrowLeft', 'green');
   });
 
   test('a slow recovery says so, and a tap made meanwhile does not act afterwards', async () => {
     const proxy = await game.proxy();
     const page = await join(browser, proxy.url, { allowErrors: /net::|WebSocket/ });
+    const goOn = await holdLoads(page);
     await page.evaluate(() => {
-      const held = new Promise((resolve) => {
-        window.release = resolve;
-      });
-      window.waygate.on('load', (load) => load.holdActivation(held));
       const visit = Object.getPrototypeOf(window.waygate.session.visit);
       const { advance } = visit;
       window.jumps = 0;
@@ -146,7 +133,7 @@ describeInBrowser('the game page under faults', (browser) => {
       const told = document.querySelector('#status').textContent === 'Reconnecting…';
       return told && window.waygate.crossings.passage?.waited > 0;
     });
-    await page.evaluate(() => window.release());
+    await goOn();
     await page.waitForFunction(() => window.waygate.room.visit === window.waygate.session.visit);
     await serverHero(page);
     expect(await page.evaluate(() => window.jumps)).toBe(0);
@@ -176,10 +163,9 @@ describeInBrowser('the game page under faults', (browser) => {
   test('a reload mid-fade comes back as the same player, in the room ahead', async () => {
     const page = await join(browser, game.url);
     const player = await page.evaluate(() => window.waygate.session.playerId);
-    await startWarp(page, SLOW_FADE);
-    await untilFrame(page, { scene: 'green', effect: 'fade' });
+    await stopMidFade(page, TO_YELLOW);
     await page.reload();
-    expect((await untilIn(page, 'green')).row).toContain('GGGGGG');
+    expect((await untilIn(page, 'yellow')).row).toContain('YYYYYY');
     expect(await page.evaluate(() => window.waygate.session.playerId)).toBe(player);
   });
 
@@ -197,27 +183,30 @@ describeInBrowser('the game page under faults', (browser) => {
   test('a key released during the fade or out of focus does not stick, and a held one acts', async () => {
     const page = await join(browser, game.url);
     await page.keyboard.down('ArrowLeft');
-    await startWarp(page, SLOW_FADE);
-    await untilMidEffect(page);
+    let goOn = await stopMidFade(page, TO_YELLOW);
     await page.keyboard.up('ArrowLeft');
-    await untilIn(page, 'green');
+    await goOn();
+    await untilIn(page, 'yellow');
     expect(await serverHero(page)).toMatchObject({ vx: 0, facing: 1, phase: 0 });
 
-    await startWarp(page, { scene: 'shed', x: 20, y: 176, delay: 0.5 });
-    await untilMidEffect(page);
+    goOn = await stopMidFade(page, { scene: 'shed', x: 20, y: 176 });
     await page.keyboard.down('ArrowRight');
-    await page.waitForFunction(() => {
-      const { link, confirmed } = window.waygate.session.visit;
-      // The release then happens in another window, and this one never hears of it.
-      return link.sceneId === 'shed' && confirmed.vx > 0 && dispatchEvent(new Event('blur'));
+    await page.evaluate(() => {
+      window.onFrame = () => {
+        // The release then happens in another window, and this one never hears of it.
+        window.blurred ||=
+          window.waygate.session.visit.confirmed.vx > 0 && dispatchEvent(new Event('blur'));
+      };
     });
+    await goOn();
+    await page.waitForFunction(() => window.blurred);
     const { vx, x } = await serverHero(page);
     expect(vx).toBe(0);
     expect(x).toBeLessThan(280);
   });
 
   test('a fast there and back with late patches ends in the last scene', async () => {
-    const page = await join(browser, (await game.proxy(400)).url);
+    const page = await join(browser, (await game.proxy(400)).url, { mostFramesAhead: 30 });
     await takeFilm(page);
     // Each turn is made the moment the hero is seen on the other side.
     await page.evaluate(() => {

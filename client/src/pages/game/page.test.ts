@@ -91,12 +91,13 @@ describeInBrowser('the game page', (browser) => {
       await finger(0, 'down'),
       await finger(1, 'jump'),
     ];
+    const { x } = await serverHero(page);
     await touch('touchStart', left);
     await touch('touchStart', left, jump);
-    await page.waitForFunction(() => {
-      const { vx, jumpHeld } = window.waygate.session.visit.confirmed;
-      return vx < 0 && jumpHeld;
-    });
+    await page.waitForFunction((start) => {
+      const { confirmed, link } = window.waygate.session.visit;
+      return link.input.data.moveX === -1 && confirmed.x < start && confirmed.jumpHeld;
+    }, x);
     await touch('touchEnd', jump);
     await touch('touchMove', down);
     expect(await serverHero(page)).toMatchObject({ vx: 0, jumpHeld: false });
@@ -134,7 +135,7 @@ describeInBrowser('the game page', (browser) => {
     await untilIn(page, 'red');
     expect(await serverHero(page)).toMatchObject({ vx: 0, jumpHeld: true });
     await page.evaluate(() => Object.assign(window.pad, { axes: [0.9, 0], buttons: [] }));
-    await untilFrame(page, { scene: 'green' });
+    await page.waitForFunction(() => window.film.some(({ scene }) => scene === 'green'));
   });
 
   test('asks for a reload when a room has another build of the game', async () => {

@@ -1,18 +1,18 @@
 import { startTestNode } from '#server/testing/nodes';
 import { describeInBrowser } from '../../testing/browser.ts';
-import { serveGame } from './testing/serve-game.ts';
+import { PATIENT, serveGame } from './testing/serve-game.ts';
 import {
   course,
   cross,
   expectNeverCovered,
   join,
   serverHero,
-  SLOW,
   startWarp,
   takeEffects,
   takeFilm,
   untilFrame,
   untilIn,
+  untilLinked,
   warp,
 } from './testing/play.ts';
 
@@ -44,8 +44,15 @@ describeInBrowser('playing in the game page', (browser) => {
     await sees(ann, 'Ann');
 
     // While both rooms are on the screen, the one ahead is live.
+    await untilLinked(bob, 'green');
     await takeFilm(bob);
-    await startWarp(bob, { scene: 'green', gate: 'left', effect: 'slide-in-r', ...SLOW });
+    await startWarp(bob, {
+      scene: 'green',
+      gate: 'left',
+      effect: 'slide-in-r',
+      effectSeconds: 0.4,
+      delay: 1,
+    });
     await untilIn(bob, 'green');
     const both = (await takeFilm(bob)).filter(({ row }) => /R.*G/.test(row));
     expect(both.at(-1).names).toContain('Ann');
@@ -155,6 +162,7 @@ describeInBrowser('playing in the game page', (browser) => {
 
   test('effects are fitted to the entry, whatever they ask for', async () => {
     const page = await join(browser, game.url);
+    await untilLinked(page, 'green');
     for (const [scene, gate, effect] of [
       ['green', 'left', 'page-turn-forward'],
       ['blue', 'door', 'cyan'],
@@ -210,14 +218,13 @@ describeInBrowser('playing in the game page', (browser) => {
   });
 
   test('with instant timing, the plain page cuts between scenes drawn from their grids', async () => {
-    const { url } = await startTestNode('ring:50', { timing: 'instant' });
+    const { url } = await startTestNode('ring:50', { timing: 'instant', limits: PATIENT });
     const page = await join(browser, url);
-    await takeFilm(page);
-    await page.keyboard.down('ArrowRight');
-    await page.waitForFunction(() => window.waygate.room.link.sceneId !== 'ring0');
-    const film = await takeFilm(page);
+    await cross(page, 'ArrowRight', 'ring1');
+    await page.waitForFunction(() => window.waygate.room.link.sceneId === 'ring1');
+    await serverHero(page);
     expect(await takeEffects(page)).toEqual([]);
-    expect(film.at(-1).row).toMatch(/^\?+$/);
+    expect((await untilFrame(page, {})).row).toMatch(/^\?+$/);
   });
 
   test('reduced motion turns a slide into a fade', async () => {

@@ -3,13 +3,14 @@ import { jest } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { LETTERS } from '../../../stage/testing/letters.ts';
 import type { PageOptions, TestBrowser } from '../../../testing/browser.ts';
+import { installPacer } from './pacer.ts';
 import { installRecorder } from './recorder.ts';
 
 /** One scene of the test game, pixel for pixel. */
 const VIEWPORT = { width: 320, height: 192 };
 const FLOOR = 176;
-/** A crossing that stays on the screen long enough for the slowest machine to draw it. */
-export const SLOW = { effectSeconds: 1.5, delay: 1 };
+/** On both sides: the page predicts control before the server gives it. */
+const IN_CONTROL = { state: 'playing', confirmed: 0 };
 
 /** Only bounds a hang: in software, on a busy machine, a page takes long to start. */
 const PATIENCE_MS = 60_000;
@@ -17,12 +18,22 @@ jest.setTimeout(3 * PATIENCE_MS);
 
 let guests = 0;
 
-export function openPage(browser: TestBrowser, url: string, options: PageOptions = {}) {
+interface PlayOptions extends PageOptions {
+  /** Prediction stands still while the server has this many of its frames yet to take. */
+  mostFramesAhead?: number;
+}
+
+export function openPage(
+  browser: TestBrowser,
+  url: string,
+  { mostFramesAhead = 6, ...options }: PlayOptions = {},
+) {
   return browser.open(url, {
     viewport: VIEWPORT,
     ...options,
     async prepare(page) {
       page.setDefaultTimeout(PATIENCE_MS);
+      await page.addInitScript(installPacer, mostFramesAhead);
       await page.addInitScript(installRecorder, LETTERS);
       await options.prepare?.(page);
     },
@@ -33,10 +44,10 @@ export function openPage(browser: TestBrowser, url: string, options: PageOptions
 export async function join(
   browser: TestBrowser,
   url: string,
-  { name = `Guest ${++guests}`, ...options }: PageOptions & { name?: string } = {},
+  { name = `Guest ${++guests}`, ...options }: PlayOptions & { name?: string } = {},
 ) {
   const page = await openPage(browser, `${url}/?name=${encodeURIComponent(name)}`, options);
-  await untilFrame(page, { state: 'playing' });
+  await untilFrame(page, IN_CONTROL);
   await takeEffects(page);
   return page;
 }
@@ -51,7 +62,26 @@ export async function untilFrame(page: Page, wanted: Record<string, unknown>) {
 }
 
 export function untilIn(page: Page, scene: string) {
-  return untilFrame(page, { scene, state: 'playing' });
+  return untilFrame(page, { scene, ...IN_CONTROL });
+}
+
+/** Waits for a spare link that has its scene loaded. */
+export function untilLinked(page: Page, scene: string) {
+  return page.waitForFunction(
+    (id) => [...window.waygate.session.links].some((link) => link.sceneId === id && link.ready),
+    scene,
+  );
+}
+
+/** Keeps every scene that is not loaded yet from starting, until the result is called. */
+export async function holdLoads(page: Page) {
+  await page.evaluate(() => {
+    const held = new Promise((resolve) => {
+      window.releaseLoads = resolve;
+    });
+    window.waygate.on('load', (load) => load.holdActivation(held));
+  });
+  return () => page.evaluate(() => window.releaseLoads());
 }
 
 /** The frames since the last call. */
@@ -64,34 +94,44 @@ export function takeEffects(page: Page) {
   return page.evaluate(() => window.effects.splice(0));
 }
 
+/** Returns the number of the visit that it leads to. */
 export function startWarp(page: Page, destination: object) {
-  return page.evaluate((to) => window.waygate.session.send('warp', to), destination);
+  return page.evaluate((to) => {
+    const { session } = window.waygate;
+    session.send('warp', to);
+    return session.visit.number + 1;
+  }, destination);
 }
 
 /** Puts the hero on the floor of a scene, with a cut, and starts a fresh film. */
 export async function warp(page: Page, scene: string, x: number, y = FLOOR) {
-  const before = await page.evaluate(() => window.waygate.session.visit.number);
-  await startWarp(page, { scene, x, y, effect: 'none' });
-  await page.waitForFunction((old) => window.waygate.room.visit.number > old, before);
-  await untilIn(page, scene);
+  const visit = await startWarp(page, { scene, x, y, effect: 'none' });
+  await untilFrame(page, { visit, scene, ...IN_CONTROL });
   await takeFilm(page);
 }
 
-/** Holds a key until the hero is on its way out, and waits for control in `scene`. */
+/** Holds a key until the hero is on the other side, and waits for control in `scene`. */
 export async function cross(page: Page, key: string, scene: string) {
-  const before = await page.evaluate(() => window.waygate.session.visit.number);
+  const visit = await page.evaluate(() => {
+    const { session, controls } = window.waygate;
+    // Here, since a release sent by the test could come after control has returned.
+    const off = session.on('visit', () => {
+      off();
+      controls.releaseAll();
+    });
+    return session.visit.number + 1;
+  });
   await page.keyboard.down(key);
-  await page.waitForFunction((old) => window.waygate.session.visit.number > old, before);
+  const frame = await untilFrame(page, { visit, scene, ...IN_CONTROL });
   await page.keyboard.up(key);
-  await page.waitForFunction((old) => window.waygate.room.visit.number > old, before);
-  return untilIn(page, scene);
+  return frame;
 }
 
-/** Waits until the server has taken ten more frames, and gives its hero. */
+/** Waits until the server has taken five more frames, and gives its hero. */
 export async function serverHero(page: Page) {
   const sent = await page.evaluate(() => window.waygate.session.visit.link.input.sentCount);
   await page.waitForFunction(
-    (count) => window.waygate.session.visit.link.input.lastProcessed > count + 10,
+    (count) => window.waygate.session.visit.link.input.lastProcessed > count + 5,
     sent,
   );
   return page.evaluate(() => window.waygate.session.visit.confirmed);

@@ -1,7 +1,7 @@
 /**
  * Runs in the page before its script. Keeps what every frame showed in `window.film`, with a row of
  * pixels as letters, and calls `window.onFrame` after each. `window.effects` lists the effects
- * played, which a slow machine may draw no frame of.
+ * played.
  */
 export function installRecorder(letters: Record<string, string>) {
   const POINTS = 20;
@@ -29,7 +29,9 @@ export function installRecorder(letters: Record<string, string>) {
     const frame = {
       state: stage.state,
       scene: visit?.link.sceneId,
+      visit: visit?.number,
       phase: visit?.hero.phase,
+      confirmed: visit?.confirmed.phase,
       effect: transition?.effect?.id,
       progress: transition?.progress,
       row: window.rowAt(0.3),
@@ -46,6 +48,7 @@ export function installRecorder(letters: Record<string, string>) {
     get: () => stage,
     set(value) {
       stage = value;
+      window.pace(stage);
       const replace = stage.director.replace.bind(stage.director);
       stage.director.replace = (...request) => {
         const transition = replace(...request);

@@ -4,6 +4,9 @@ import { startProxy } from '#loadtest/proxy';
 
 const TEST_GAME = fileURLToPath(new URL('../fixtures/game.ts', import.meta.url));
 
+/** On a busy machine the server then slows down, and drops no frame, makes none up and blames no hook. */
+export const PATIENT = { catchUpTicks: 1, spareFrames: 60, creditTicks: 100_000, hookMs: 30_000 };
+
 /** `waygate serve` on the test game, for one suite. */
 export function serveGame() {
   const game = {
@@ -15,7 +18,8 @@ export function serveGame() {
     },
   };
   beforeAll(async () => {
-    game.url = (await spawnNode([TEST_GAME])).url.replace(/\/$/, '');
+    const limits = Object.entries(PATIENT).map((pair) => pair.join('='));
+    game.url = (await spawnNode([TEST_GAME, '--limits', limits.join()])).url.replace(/\/$/, '');
   });
   return game;
 }
