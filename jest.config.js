@@ -3,6 +3,7 @@ export default {
     (part) => `<rootDir>/${part}`,
   ),
   testEnvironment: '<rootDir>/scripts/jest-environment.js',
+  testSequencer: '<rootDir>/scripts/jest-sequencer.js',
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },

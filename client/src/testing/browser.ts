@@ -5,15 +5,41 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 
+const UNWANTED_FEATURES = [
+  // Each window would load these pages of its own, which costs more than loading ours.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  // Our list replaces Playwright's, which has these.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'ThirdPartyStoragePartitioning',
+];
 const FLAGS = [
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
   '--disable-background-networking',
   '--disable-component-update',
   '--no-pings',
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
 ];
+/** Only WebGL then goes through the emulated GPU, and not the whole page. */
+const SOFTWARE_COMPOSITING = ['--disable-gpu-compositing'];
 
-export function launchChromium(flags: string[] = []): Promise<Browser> {
+export function launchChromium(flags = SOFTWARE_COMPOSITING): Promise<Browser> {
   const executablePath = process.env.WAYGATE_TEST_CHROMIUM;
   if (!executablePath) throw new Error('Set WAYGATE_TEST_CHROMIUM to the path of Chromium.');
   return chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
@@ -41,7 +67,7 @@ export interface TestBrowser {
 export function describeInBrowser(
   name: string,
   suite: (browser: TestBrowser) => void,
-  flags: string[] = [],
+  flags?: string[],
 ): void {
   (process.env.WAYGATE_TEST_CHROMIUM ? describe : describe.skip)(name, () => {
     let browser: Browser;

@@ -15,6 +15,8 @@ const app = new pixi.Application();
 const preference = [new URLSearchParams(location.search).get('renderer') ?? 'webgl'];
 await app.init({ width: 640, height: 480, background: 0x00ff00, autoStart: false, preference });
 document.body.append(app.canvas);
+// In software, a shader pays at every pixel for each texture that it could choose.
+if (preference[0] === 'webgl') app.renderer.limits.maxBatchableTextures = 4;
 
 /** A texture whose red is u and whose green is v, so that a pixel tells where it came from. */
 function ramp(blue) {
