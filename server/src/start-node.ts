@@ -87,14 +87,9 @@ export async function startNode(
         ...node.lease.view.nodes.map((n) => new URL(n.address).origin),
       ],
     });
-    const transport = new GuardedTransport(server, {
-      limits,
-      inputFields: input.fields,
-      closed,
-      refuse(request) {
-        if (!doorman.allowsOrigin(request)) return 403;
-        return doorman.allowsSocket(request) ? undefined : 429;
-      },
+    const transport = new GuardedTransport(server, { limits, input, closed }, (request) => {
+      if (!doorman.allowsOrigin(request)) return 403;
+      return doorman.allowsSocket(request) ? undefined : 429;
     });
     undo.push(() => transport.close());
     // A lone node names no address in its seats, and so works behind any proxy or tunnel.

@@ -7,6 +7,7 @@ export const DEFAULT_LIMITS = {
   catchUpTicks: 6,
   patchesPerSecond: 20,
   idlePatchMs: 250,
+  watchMs: 3000,
 
   // Sockets
   frameBytes: 4096,

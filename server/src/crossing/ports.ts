@@ -83,8 +83,8 @@ export interface Connection {
 export interface Venue {
   /** A client that uses the seat is handed to `room.links.connect` with this ticket. */
   reserveSeat(ticket: number): Promise<Seat>;
-  /** Sends what has changed in the room to every link. */
-  publish(): void;
+  /** Sends what has changed in the room. With `only`, other players' links may get it later. */
+  publish(only?: ReadonlySet<string>): void;
   close(): void;
 }
 

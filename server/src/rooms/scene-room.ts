@@ -2,28 +2,28 @@ import {
   type Client,
   ClientState,
   Room as ColyseusRoom,
-  type InputAPI,
   matchMaker,
   ServerError,
   ErrorCode,
 } from '@colyseus/core';
-import type { WebSocket } from 'ws';
-import type { Input } from '#shared/movement/body';
 import { CloseCode, type Seat } from '#shared/protocol';
 import { RoomState } from '#shared/state';
 import type { Connection, Venue } from '../crossing/ports.ts';
 import { copyOf, sceneOf } from '../crossing/records.ts';
 import { closeLink, linkMessage, linkReady } from '../crossing/room/clients.ts';
-import type { Link } from '../crossing/room/link.ts';
 import type { Room } from '../crossing/room/room.ts';
+import { Audience } from './audience.ts';
+import type { GuardedSocket } from './guarded-socket.ts';
 import type { InputType } from './inputs.ts';
 import { mirror } from './mirror.ts';
+import { Patches } from './patches.ts';
 
 export interface VenueOptions {
   input: InputType;
   /** Host, port and path prefix. Without it, clients keep the address that they came by. */
   publicAddress: string | undefined;
   closed(code: CloseCode): void;
+  guardOf(socket: object): GuardedSocket;
 }
 
 type Listing = Awaited<ReturnType<typeof matchMaker.handleCreateRoom>>;
@@ -31,27 +31,27 @@ type Listing = Awaited<ReturnType<typeof matchMaker.handleCreateRoom>>;
 /** The Colyseus side of an open room: seats, sockets and patches. It decides nothing. */
 export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
   override autoDispose = false;
-  readonly #links = new Map<Client, { link: Link; joinBy: number }>();
+  readonly #patches = new Patches();
+  #audience: Audience | undefined;
   #join: ((client: Client, ticket: number) => void) | undefined;
   #room: Room | undefined;
 
   host(room: Room, listing: Listing, options: VenueOptions): Venue {
-    const { limits, clock } = room.node;
+    const { limits } = room.node;
     this.#room = room;
+    this.#audience = new Audience(room, this.#patches);
     const where = { scene: sceneOf(room.key), copy: copyOf(room.key) };
     this.state = new RoomState({ ...where, variant: '', data: '{}' });
     this.seatReservationTimeout = limits.seatMs / 1000;
-    const inputs: InputAPI<Input> = this.defineInput(options.input.Frame, {
-      tickRate: room.game.rules.tickRate,
-      bufferMaxSize: limits.bufferedFrames,
-      sanitize: options.input.ranges,
-    });
+    // For the handshake alone: the frames themselves never reach Colyseus.
+    this.defineInput(options.input.Frame, { tickRate: room.game.rules.tickRate, bufferMaxSize: 0 });
     this.#stopTimers();
     this.#listen(room);
     this.#join = (client, ticket) => {
-      const link = room.links.connect(ticket, this.#connection(client, inputs, options));
+      const socket = options.guardOf(client.ref);
+      const link = room.links.connect(ticket, this.#connection(client, socket, options));
       if (!link) throw new ServerError(ErrorCode.MATCHMAKE_EXPIRED, 'seat reservation expired.');
-      this.#links.set(client, { link, joinBy: clock.now() + limits.joinMs });
+      this.#audience?.add(client, link, socket);
     };
     return {
       reserveSeat: async (ticket): Promise<Seat> => {
@@ -60,9 +60,14 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
         const { publicAddress } = options;
         return { name, sessionId, roomId, processId, ...(publicAddress && { publicAddress }) };
       },
-      publish: () => this.#publish(room),
+      publish: (only) => this.#publish(room, only),
       close: () => this.#close(),
     };
+  }
+
+  /** Colyseus calls this with its own serializer when the state is set. */
+  override setSerializer(): void {
+    super.setSerializer(this.#patches);
   }
 
   override onJoin(client: Client, { ticket }: { ticket: number }): void {
@@ -70,8 +75,8 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
   }
 
   override onLeave(client: Client): void {
-    const link = this.#links.get(client)?.link;
-    this.#links.delete(client);
+    const link = this.#audience?.linkOf(client);
+    this.#audience?.remove(client);
     if (link && this.#room) closeLink(this.#room, link);
   }
 
@@ -99,44 +104,33 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
 
   #listen(room: Room): void {
     this.onMessage('ready', (client) => {
-      const link = this.#links.get(client)?.link;
+      const link = this.#audience?.linkOf(client);
       if (link && client.state === ClientState.JOINED) linkReady(room, link);
     });
     this.onMessage('game', (client, message: { type?: unknown; payload?: unknown } | undefined) => {
-      const link = this.#links.get(client)?.link;
+      const link = this.#audience?.linkOf(client);
       if (!link) return;
       if (typeof message?.type === 'string') linkMessage(room, link, message.type, message.payload);
       else closeLink(room, link, CloseCode.malformed);
     });
   }
 
-  #connection(client: Client, inputs: InputAPI<Input>, { closed }: VenueOptions): Connection {
-    const frames = inputs.get(client.sessionId);
+  #publish(room: Room, only?: ReadonlySet<string>): void {
+    mirror(room, this.state);
+    this.clock.tick();
+    this.broadcastPatch();
+    this.#audience?.deliver(only);
+  }
+
+  #connection(client: Client, { inputs }: GuardedSocket, { closed }: VenueOptions): Connection {
     return {
       send: (type, message) => client.send(type, message),
       close: (code) => {
         closed(code);
         this.kickClient(client.sessionId, code);
       },
-      keepFrames(count) {
-        while (frames.size > count) frames.next();
-      },
-      nextFrame: () => frames.next(),
+      keepFrames: (count) => inputs.keep(count),
+      nextFrame: () => inputs.next(),
     };
-  }
-
-  #publish(room: Room): void {
-    const { limits, clock } = room.node;
-    for (const [client, { link, joinBy }] of this.#links) {
-      // Patches are deltas and cannot be skipped, so a client that stops reading has to go.
-      if ((client.ref as WebSocket).bufferedAmount > limits.backlogBytes) {
-        closeLink(room, link, CloseCode.backlog);
-      } else if (client.state === ClientState.JOINING && clock.now() > joinBy) {
-        closeLink(room, link, CloseCode.late);
-      }
-    }
-    mirror(room, this.state);
-    this.clock.tick();
-    this.broadcastPatch();
   }
 }

@@ -1,43 +1,45 @@
 import './websocket-shim.ts';
 import type { IncomingMessage, Server } from 'node:http';
 import { WebSocketTransport } from '@colyseus/ws-transport';
-import type { WebSocket } from 'ws';
-import type { Limits } from '#shared/limits';
 import { CloseCode } from '#shared/protocol';
-import { TokenBucket } from '../http/token-bucket.ts';
-import { isWellFormed } from './frames.ts';
+import { GuardedSocket, type SocketRules } from './guarded-socket.ts';
 
-export interface SocketRules {
-  limits: Limits;
-  inputFields: number;
-  /** The HTTP status to refuse this socket with, if any. */
-  refuse(request: IncomingMessage): number | undefined;
-  closed(code: CloseCode): void;
-}
-
-/** Missed pings after which a socket counts as dead. */
-const MISSED_PINGS = 2;
+/** The HTTP status to refuse a socket with, if any. */
+type Refuse = (request: IncomingMessage) => number | undefined;
 
 /** Colyseus's WebSocket transport, with a guard in front of every socket. */
 export class GuardedTransport extends WebSocketTransport {
-  constructor(server: Server, rules: SocketRules) {
+  readonly #guards = new WeakMap<object, GuardedSocket>();
+
+  constructor(server: Server, rules: SocketRules, refuse: Refuse) {
     const { limits } = rules;
     const options = {
       noServer: true,
       maxPayload: limits.frameBytes,
       closeTimeout: limits.closeMs,
-      pingInterval: limits.pingMs,
-      pingMaxRetries: MISSED_PINGS,
+      // Colyseus would also ping the clients that are sending input.
+      pingInterval: 0,
       verifyClient({ req }: { req: IncomingMessage }, done: (ok: boolean, code?: number) => void) {
         // Colyseus parses the URL unguarded, and answers any other path as a latency probe.
         const isSeat = /\/[\w-]+\/[\w-]+\?(?:.*&)?sessionId=[\w-]+(?:&|$)/.test(req.url ?? '');
-        const status = isSeat && URL.canParse(`ws://server${req.url}`) ? rules.refuse(req) : 404;
+        const status = isSeat && URL.canParse(`ws://server${req.url}`) ? refuse(req) : 404;
         done(status === undefined, status);
       },
     };
     super(options);
-    this.wss.prependListener('connection', (socket) => guard(socket, rules));
+    this.wss.prependListener('connection', (socket, request) => {
+      this.#guards.set(socket, new GuardedSocket(socket, request.socket, rules));
+    });
     this.attachToServer(server);
+    this.pingInterval = setInterval(() => {
+      for (const socket of this.wss.clients) this.guardOf(socket).checkPulse();
+    }, limits.pingMs);
+  }
+
+  guardOf(socket: object): GuardedSocket {
+    const guard = this.#guards.get(socket);
+    if (!guard) throw new Error('this socket came by another transport');
+    return guard;
   }
 
   /** Gives the sockets that are closing their time to do so. */
@@ -46,28 +48,4 @@ export class GuardedTransport extends WebSocketTransport {
     for (const socket of this.wss.clients) socket.close(CloseCode.roomClosed);
     return new Promise((resolve) => this.wss.close(() => resolve()));
   }
-}
-
-function guard(socket: WebSocket, rules: SocketRules): void {
-  const { framesPerSecond, frameBurst } = rules.limits;
-  // The burst is far above the rate, since frames held up by a stall all come at once.
-  const bucket = new TokenBucket(framesPerSecond, frameBurst);
-  const faultOf = (event: string, data: unknown, isBinary: unknown) => {
-    if (!bucket.take()) return CloseCode.flood;
-    if (event !== 'message') return undefined;
-    const sound = isBinary === true && isWellFormed(data as Buffer, rules.inputFields);
-    return sound ? undefined : CloseCode.malformed;
-  };
-  const emit = socket.emit.bind(socket);
-  socket.emit = (event: string | symbol, ...args: unknown[]) => {
-    if (event !== 'message' && event !== 'ping' && event !== 'pong') return emit(event, ...args);
-    if (socket.readyState !== socket.OPEN) return false;
-    const fault = faultOf(event, args[0], args[1]);
-    if (fault === undefined) return emit(event, ...args);
-    rules.closed(fault);
-    socket.close(fault);
-    // A flooder's backlog is not worth reading. The close timeout ends the socket.
-    if (fault === CloseCode.flood) socket.pause();
-    return false;
-  };
 }

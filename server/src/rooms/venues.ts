@@ -1,8 +1,9 @@
 import './websocket-shim.ts';
 import { format } from 'node:util';
-import { matchMaker, Server, type Transport } from '@colyseus/core';
+import { matchMaker, Server } from '@colyseus/core';
 import type { Log, Ports } from '../crossing/ports.ts';
 import { SceneRoom, type VenueOptions } from './scene-room.ts';
+import type { GuardedTransport } from './transport.ts';
 
 const ROOM_NAME = 'scene';
 let started: Promise<unknown> | undefined;
@@ -12,9 +13,9 @@ let started: Promise<unknown> | undefined;
  * there is no `/matchmake` to join a room by, and it never sees Redis.
  */
 export function colyseusVenues(
-  transport: Transport,
+  transport: GuardedTransport,
   log: Log,
-  options: VenueOptions,
+  given: Omit<VenueOptions, 'guardOf'>,
 ): Ports['openVenue'] {
   if (!started) {
     // What Colyseus logs is nearly all bad input from clients, which would let them fill the log.
@@ -23,6 +24,7 @@ export function colyseusVenues(
     new Server({ transport, logger, gracefullyShutdown: false }).define(ROOM_NAME, SceneRoom);
     started = matchMaker.accept(true);
   }
+  const options = { ...given, guardOf: (socket: object) => transport.guardOf(socket) };
   return async (room) => {
     await started;
     const listing = await matchMaker.handleCreateRoom(ROOM_NAME, {});

@@ -72,7 +72,7 @@ function startExit(room: Room, resident: Resident, { cue }: Trip): Hero | undefi
     startLeaving(hero, waitTicks(rules, seconds));
   }
   stay.cue = JSON.stringify(cue);
-  if (hero.countdown > 0) room.patchSoon();
+  if (hero.countdown > 0) room.patchSoon(resident.id);
   return before;
 }
 
@@ -100,6 +100,6 @@ function turnBack(
       reason: refusal.reason,
     });
   }
-  room.patchSoon();
+  room.patchSoon(resident.id);
   room.play.refused(resident, refusal);
 }

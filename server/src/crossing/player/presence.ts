@@ -45,7 +45,7 @@ export function appear(
   resident.stay = stay;
   room.heroes.set(resident.id, stay);
   room.wake();
-  room.patchSoon();
+  room.patchSoon(resident.id);
   room.keeping?.occupied();
   resident.party ??= arrival.party;
   if (resident.record.inParty) room.node.parties.watch(room, resident);
@@ -59,7 +59,6 @@ export function goOffline(room: Room, resident: Resident, code: CloseCode = Clos
   dropSpares(room, stay, code);
   resident.stay = undefined;
   room.heroes.delete(resident.id);
-  room.patchSoon();
   if (room.state !== 'open') return;
   room.play.departed(resident, undefined);
   if (room.saves.dirty) void room.saves.save();

@@ -13,7 +13,7 @@ export function linkReady(room: Room, link: Link): void {
   if (!hero || !room.scene) return;
   hero.ready = true;
   passFinishedPhases(hero, new Space(room.scene, room.game.rules));
-  room.patchSoon();
+  room.patchSoon(link.player);
 }
 
 export function linkMessage(room: Room, link: Link, type: string, payload: unknown): void {

@@ -66,7 +66,8 @@ export class Room {
   #venue: Venue | undefined;
   #alarms: { tick: number; ring(): void }[] = [];
   #patchDebt = 0;
-  #urgent = false;
+  /** The players who wait for a change that has not been sent yet. */
+  #urgent: Set<string> | undefined;
 
   constructor(node: Node, record: RoomRecord) {
     this.node = node;
@@ -155,14 +156,14 @@ export class Room {
     this.#patchDebt += rate;
     if (this.#patchDebt < this.game.rules.tickRate) return;
     this.#patchDebt %= this.game.rules.tickRate;
-    this.#publish();
+    this.#publish(undefined);
   }
 
-  /** Sends a patch as soon as the present work is done, for a change that someone waits for. */
-  patchSoon(): void {
-    if (this.#urgent) return;
-    this.#urgent = true;
-    void Promise.resolve().then(() => this.#urgent && this.#publish());
+  /** Sends the player a patch as soon as the present work is done, for a change that it waits for. */
+  patchSoon(player: string): void {
+    if (!this.#urgent)
+      void Promise.resolve().then(() => this.#urgent && this.#publish(this.#urgent));
+    (this.#urgent ??= new Set()).add(player);
   }
 
   log(level: keyof Log, facts: object, text: string): void {
@@ -196,8 +197,8 @@ export class Room {
     this.#venue?.close();
   }
 
-  #publish(): void {
-    this.#urgent = false;
-    if (this.state !== 'closed') this.#venue?.publish();
+  #publish(only: ReadonlySet<string> | undefined): void {
+    this.#urgent = undefined;
+    if (this.state !== 'closed') this.#venue?.publish(only);
   }
 }
