@@ -1,0 +1,17 @@
+// What the page has been told, for the looks that show it.
+import type { Messages, Progress } from '../contract.ts';
+
+export const story: {
+  /** The player's data. Lamps, keys and stars are drawn by it, since each player has its own. */
+  progress: Partial<Progress>;
+  /** When the player last swung the lantern, and was last hurt, by `performance.now`. */
+  swungAt: number;
+  hurtAt: number;
+} = { progress: {}, swungAt: -Infinity, hurtAt: -Infinity };
+
+/** Hands messages to the look of the room that the hero entered last. */
+export const room: { [Type in keyof Messages]?: (message: Messages[Type]) => void } = {};
+
+export function secondsSince(moment: number): number {
+  return (performance.now() - moment) / 1000;
+}
