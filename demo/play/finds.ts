@@ -17,12 +17,20 @@ function collected(list: 'lamps' | 'stars', name: 'lamp' | 'star'): Thing {
 export const lamp = collected('lamps', 'lamp');
 export const star = collected('stars', 'star');
 
+/** Tiles above a bench that count as passing it, so that nobody jumps over a checkpoint. */
+const OVER_BENCH = 5;
+
 export const bench: Thing = {
-  onTouch({ room, player, entity }) {
-    if (player.data.bench === entity.id && player.data.hearts === HEARTS) return;
-    room.update((edit) => Object.assign(edit(player), { bench: entity.id, hearts: HEARTS }));
-    player.setCheckpoint({ scene: room.scene.id, marker: entity.id });
-    cue(player, 'bench', entity);
+  onTick({ room, entity }) {
+    for (const player of room.players) {
+      const { hero, data } = player;
+      const above = (entity.y - hero.y) / room.scene.tile;
+      if (Math.abs(hero.x - entity.x) > entity.width / 2 || above < 0 || above >= OVER_BENCH) continue;
+      if (data.bench === entity.id && data.hearts === HEARTS) continue;
+      room.update((edit) => Object.assign(edit(player), { bench: entity.id, hearts: HEARTS }));
+      player.setCheckpoint({ scene: room.scene.id, marker: entity.id });
+      cue(player, 'bench', entity);
+    }
   },
 };
 
