@@ -16,6 +16,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json ./
 COPY --from=build /app/bin bin
 COPY --from=build /app/client/public client/public
+COPY --from=build /app/demo demo
 COPY --from=build /app/dist dist
 # Without --database, a node keeps its SQLite file here.
 WORKDIR /data

@@ -7,6 +7,11 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  // The demo imports Waygate as any game does. In tests that is the source, as for all else.
+  moduleNameMapper: {
+    '^waygate/(server|shared)$': '<rootDir>/$1/src/index.ts',
+    '^waygate/physics$': '<rootDir>/server/src/physics/index.ts',
+  },
   modulePathIgnorePatterns: ['/fixtures/'],
   // Tests wait for events, so this only bounds a hang; it is generous for busy machines.
   testTimeout: 60_000,

@@ -5,6 +5,7 @@ import { playerSchema, roomSchema } from './play/data.ts';
 import { bench, ember, key, lamp, planks, star } from './play/finds.ts';
 import { enterArena, gloam, isFighting } from './play/gloam.ts';
 import { crawler, soot } from './play/harm.ts';
+import { crate, isRaised, pan, portcullis } from './play/mill.ts';
 import { enterOpening, playOpening } from './play/opening.ts';
 import { TICK_RATE } from './play/stagecraft.ts';
 import { beacon } from './play/summit.ts';
@@ -29,15 +30,34 @@ export default defineGame({
     },
   },
   room: { schema: roomSchema, sync: { fight: 'room' } },
-  entities: { sign, folk, lamp, bench, planks, key, star, ember, crawler, soot, gloam, beacon },
+  entities: {
+    sign,
+    folk,
+    lamp,
+    bench,
+    planks,
+    key,
+    star,
+    ember,
+    crawler,
+    soot,
+    gloam,
+    beacon,
+    pan,
+    portcullis,
+    crate,
+  },
   rules: {
     planks: ({ player }) => player.data.planks >= BLOWS || 'planks',
     key: ({ player }) => player.data.key || 'needs-key',
+    pulley: ({ room }) => isRaised(room) || 'portcullis',
     ember: ({ player }) => player.data.ember || 'needs-ember',
     calm: ({ room }) => !isFighting(room) || 'fighting',
   },
   admit: ({ room }) => !isFighting(room) || 'fighting',
   variant: ({ room }) => (room.data.fight === 'won' ? 'after' : undefined),
+  // Nothing that lasts is kept in a room, so a private copy may go soon after its players.
+  keep: () => 60,
   onArrive({ room, player, cause, gate }) {
     const scene = room.scene.id;
     if (cause === 'death') room.update((edit) => (edit(player).hearts = HEARTS));

@@ -25,7 +25,8 @@ export const bench: Thing = {
     for (const player of room.players) {
       const { hero, data } = player;
       const above = (entity.y - hero.y) / room.scene.tile;
-      if (Math.abs(hero.x - entity.x) > entity.width / 2 || above < 0 || above >= OVER_BENCH) continue;
+      if (Math.abs(hero.x - entity.x) > entity.width / 2 || above < 0 || above >= OVER_BENCH)
+        continue;
       if (data.bench === entity.id && data.hearts === HEARTS) continue;
       room.update((edit) => Object.assign(edit(player), { bench: entity.id, hearts: HEARTS }));
       player.setCheckpoint({ scene: room.scene.id, marker: entity.id });

@@ -1,5 +1,6 @@
 // The fight. The Gloam hovers and sheds soot, lines up, swoops along the floor, and must then rest.
 import type { Entity } from 'waygate/server';
+import type { Point } from 'waygate/shared';
 import type { GloamAct } from '../contract.ts';
 import type { Lamplighter, Room, Thing } from './data.ts';
 import { hurt, stomps } from './harm.ts';
@@ -26,7 +27,7 @@ const ACTS: Record<GloamAct, (room: Room, gloam: Entity) => GloamAct | false> = 
   hover(room, gloam) {
     const own = mind(gloam);
     const { x } = nearestHero(room, gloam) ?? gloam;
-    fly(gloam, { x, y: floorOf(room) - REACH.hovering * room.scene.tile }, 5);
+    fly(gloam, { x, y: roostOf(room).y - REACH.hovering * room.scene.tile }, 5);
     const sheds = own.age > ticks(1.5) && own.age % ticks(1 - fury(gloam) / 2) === 0;
     if (sheds) room.spawn('soot', gloam);
     own.way = x < room.scene.width / 2 ? -1 : 1;
@@ -58,7 +59,7 @@ export const gloam: Thing = {
     if (room.scene.kind === 'cutscene') return;
     const own = mind(entity);
     if (room.data.fight === 'before') {
-      Object.assign(entity, { y: floorOf(room) });
+      Object.assign(entity, roostOf(room));
       begin(entity, 'sleep');
     }
     own.age++;
@@ -112,15 +113,16 @@ function fury(gloam: Entity): number {
   return 1 - health / of;
 }
 
-function endOf(room: Room, way: number) {
+function endOf(room: Room, way: number): Point {
   const { width, tile } = room.scene;
-  return { x: width / 2 + way * (width / 2 - REACH.margin * tile), y: floorOf(room) };
+  return { x: width / 2 + way * (width / 2 - REACH.margin * tile), y: roostOf(room).y };
 }
 
-/** Its marker stands on the floor. */
-function floorOf({ scene }: Room): number {
-  const roost = scene.markers.find(({ type }) => type === 'gloam');
-  return roost ? roost.area.y + roost.area.height : scene.height;
+/** Where its marker stands on the floor. */
+function roostOf({ scene }: Room): Point {
+  const { area } = scene.markers.find(({ type }) => type === 'gloam') ?? {};
+  if (!area) throw new Error(`${scene.id} has no marker for the Gloam`);
+  return { x: area.x + area.width / 2, y: area.y + area.height };
 }
 
 function everyoneIn(room: Room): Lamplighter[] {

@@ -25,7 +25,8 @@ async function serve(source: string | undefined, flags: Record<string, unknown>)
   const game = await load();
   const running = await startNode(game, settings);
   stopOnSignals(running);
-  printWorld(game);
+  // What was inferred about the demo's maps is news to nobody.
+  if (source !== undefined) printWorld(game);
   if (watch) await watchGame(game, running, load);
   console.log(`Waygate is running at ${running.url}`);
   await running.stopped;

@@ -1,13 +1,13 @@
 // From what the user names as WORLD to a game with its world loaded.
 import { existsSync, realpathSync } from 'node:fs';
 import { register } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TransformFailure } from 'esbuild';
 import { InputError, messageOf } from '#shared/errors';
 import type { Rules } from '#shared/rules';
 import type { World } from '#shared/world/world';
-import { modulePath } from '../package-paths.ts';
+import { modulePath, packageRoot } from '../package-paths.ts';
 import { type LoadedWorld, loadWorld, type WorldOptions } from '../worlds/load.ts';
 import type { AnyGame } from './define-game.ts';
 import { checkDefinition, rulesOf } from './prepare.ts';
@@ -22,17 +22,19 @@ export interface LoadedGame {
   browser?: string;
 }
 
+const DEMO = join(packageRoot, 'demo/game.ts');
+
 /**
  * `source` is a map file, a game module, `ring:N`, or a game; without one, the demo. `overrides`
  * win over the game's own options for its world.
  */
 export async function loadGame(
-  source?: string | object,
+  source: string | object = DEMO,
   overrides: WorldOptions = {},
 ): Promise<LoadedGame> {
   const isModule = typeof source === 'string' && /\.m?[jt]s$/.test(source);
   const module = isModule ? findModule(source) : undefined;
-  const given: unknown = module ? await importGame(module) : await plainGame(source);
+  const given: unknown = module ? await importGame(module) : plainGame(source);
   checkDefinition(given);
   const pathOf = (file: string | URL) => {
     if (file instanceof URL) return fileURLToPath(file);
@@ -64,8 +66,7 @@ export async function loadGame(
   return { definition, world, rules: rulesOf(definition), module, browser };
 }
 
-async function plainGame(source: string | object | undefined): Promise<object> {
-  if (source === undefined) return (await import('../demo/game.ts')).default;
+function plainGame(source: string | object): object {
   return typeof source === 'string' ? { world: source } : source;
 }
 
