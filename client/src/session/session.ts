@@ -1,5 +1,6 @@
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Step } from '#shared/movement/space';
+import type { Gathering, Party } from '#shared/party';
 import {
   CloseCode,
   type LinkMessage,
@@ -9,10 +10,11 @@ import {
   type ServerMessages,
 } from '#shared/protocol';
 import { DEFAULT_RULES } from '#shared/rules';
-import { ApiError, enter } from './api.ts';
+import { ApiError, askParty, enter } from './api.ts';
 import { Emitter } from './emitter.ts';
 import { SESSION_LIMITS, type SessionLimits } from './limits.ts';
 import { Link, type LinkHost } from './link.ts';
+import { PartyKeeper, type SessionParty } from './party.ts';
 import { Visit } from './visit.ts';
 
 /** The first three change among themselves. The others are final. */
@@ -34,6 +36,8 @@ export interface SessionOptions {
   url: string;
   /** From `login`, or from the game's own sign-in. A function is asked at every entry. */
   token?: string | (() => Promise<string | undefined> | string | undefined);
+  /** A party's code, to join before entering. If that is refused, there is an `error` event. */
+  invite?: string;
   /** Asked once a tick for the buttons that are down. */
   input?: () => Partial<Input>;
   /** The game's own step, for prediction. */
@@ -52,6 +56,8 @@ export interface SessionEvents {
   /** A link got a patch, its scene, or became ready. */
   change: Link;
   refused: RefusedMessage;
+  party: Party | undefined;
+  gathering: Gathering | undefined;
   /** One of the game's own. */
   message: ServerMessages['game'];
   rejected: ServerMessages['rejected'];
@@ -83,6 +89,12 @@ export class Session extends Emitter<SessionEvents> {
   progress = 0;
   readonly #options: SessionOptions;
   readonly #host: LinkHost;
+  readonly #party = new PartyKeeper({
+    request: async (body) => askParty(this.#options.url, await this.#bearer(), body),
+    partyChanged: (party) => this.emit('party', party),
+    gatheringChanged: (gathering) => this.emit('gathering', gathering),
+  });
+  #invite: string | undefined;
   readonly #watchdog: ReturnType<typeof setInterval>;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #number: number | undefined;
@@ -94,6 +106,7 @@ export class Session extends Emitter<SessionEvents> {
   constructor(options: SessionOptions) {
     super();
     this.#options = options;
+    this.#invite = options.invite;
     const limits = { ...SESSION_LIMITS, ...options.limits };
     this.#host = {
       url: options.url,
@@ -109,6 +122,10 @@ export class Session extends Emitter<SessionEvents> {
       if (this.status === 'online' || this.#noneConnecting()) this.#recover();
     }, limits.silenceMs / SILENCE_CHECKS);
     void this.#enter();
+  }
+
+  get party(): SessionParty {
+    return this.#party;
   }
 
   /** Call this often, with `performance.now()`: it sends and predicts one frame for every tick. */
@@ -142,17 +159,32 @@ export class Session extends Emitter<SessionEvents> {
     visit.advance(input.data);
   }
 
+  async #bearer(): Promise<string | undefined> {
+    const { token } = this.#options;
+    return typeof token === 'function' ? token() : token;
+  }
+
+  /** Throws if it is worth another try. A refusal must not keep the player out of the game. */
+  async #accept(invite: string): Promise<void> {
+    await this.#party.join(invite).catch((error: unknown) => {
+      if (!(error instanceof ApiError) || error.status >= 500) throw error;
+      this.#failed(error);
+    });
+    this.#invite = undefined;
+  }
+
   async #enter(): Promise<void> {
     this.#entering = true;
     try {
-      const { url, token } = this.#options;
-      const bearer = typeof token === 'function' ? await token() : token;
-      const entry = await enter(url, bearer, this.#number);
+      if (this.#invite) await this.#accept(this.#invite);
+      if (this.#ended) return;
+      const entry = await enter(this.#options.url, await this.#bearer(), this.#number);
       if (this.#ended) return;
       this.playerId = entry.playerId;
       this.#number = entry.session;
       this.#entering = false;
       this.#silentChecks = 0;
+      this.#party.entered(entry.party);
       this.#link(entry);
     } catch (error) {
       this.#failed(error instanceof Error ? error : new Error(String(error)));
@@ -194,6 +226,7 @@ export class Session extends Emitter<SessionEvents> {
       this.previous = visit;
       this.visit = new Visit(link, hero, this.#options.step, visit);
       this.#setStatus('online');
+      this.#party.visited(hero.visit);
       this.emit('visit', this.visit);
     } else if (hero && visit?.link === link && hero.visit === visit.number) {
       visit.reconcile(hero);
@@ -208,6 +241,8 @@ export class Session extends Emitter<SessionEvents> {
   #received<K extends keyof ServerMessages>(type: K, message: ServerMessages[K]): void {
     if (type === 'link') this.#link(message as LinkMessage);
     else if (type === 'refused') this.emit('refused', message as RefusedMessage);
+    else if (type === 'party') this.#party.told(message as ServerMessages['party']);
+    else if (type === 'gathering') this.#party.gathered(message as ServerMessages['gathering']);
     else if (type === 'game') this.emit('message', message as ServerMessages['game']);
     else if (type === 'rejected') this.emit('rejected', message as ServerMessages['rejected']);
   }

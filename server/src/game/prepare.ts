@@ -8,6 +8,7 @@ import { DEFAULT_RULES, DEFAULT_TUNING, type Rules, TIMINGS } from '#shared/rule
 import { withWaysBack } from '#shared/world/ways-back';
 import type { World } from '#shared/world/world';
 import type { Game } from '../crossing/game.ts';
+import { Regions } from '../play/regions.ts';
 import { RoomPlay } from '../play/room-play.ts';
 import { DataKind, validate } from './data.ts';
 import type { AnyGame } from './define-game.ts';
@@ -16,6 +17,7 @@ export interface PreparedGame extends Game {
   definition: AnyGame;
   playerData: DataKind;
   roomData: DataKind;
+  regions: Regions;
   /** Identifies the browser module; empty without one. */
   build: string;
 }
@@ -144,6 +146,7 @@ export function prepareGame(
     capacity: definition.capacity ?? 16,
     playerData: new DataKind('player data', definition.player, limits.playerDataBytes),
     roomData: new DataKind('room data', definition.room, limits.roomDataBytes),
+    regions: new Regions(definition),
     scripted: Object.entries(definition).some(([key, value]) =>
       key === 'movement' ? rules.ownStep : value !== undefined && !PASSIVE.includes(key),
     ),

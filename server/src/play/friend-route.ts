@@ -8,7 +8,6 @@ import { type RoomKey, sceneOf, type Whereabouts } from '../crossing/records.ts'
 import type { Stay } from '../crossing/room/resident.ts';
 import { awaited } from './gatherings.ts';
 import { reasonClosedFromAfar } from './locks.ts';
-import { areAlwaysJoined, areJoined } from './regions.ts';
 import type { RoomPlay } from './room-play.ts';
 
 /** One gate of a route, and where it leads. */
@@ -44,10 +43,9 @@ export function friendRoute(
 }
 
 /** Where it came in, not where it stands: a door that is open in this copy may be shut in that. */
-function sameScene({ scene }: RoomPlay, { resident, safe }: Stay): Found {
+function sameScene({ scene }: RoomPlay, { resident }: Stay): Found | Refusal {
   const { respawn } = resident.record;
-  const place = respawn?.scene === scene.id ? respawn.place : safe;
-  return { scene: scene.id, place, scenes: [scene.id] };
+  return respawn?.scene === scene.id ? { ...respawn, scenes: [scene.id] } : refuse('no-route');
 }
 
 /** If there is no way, the reason is that of the first shut gate on the shortest one. */
@@ -61,6 +59,7 @@ function search(play: RoomPlay, stay: Stay, goal: string): Found | Refusal {
 
 /** Breadth first, from entry to entry. No legs if there is no way. */
 function walk(play: RoomPlay, { hero }: Stay, goal: string, isOpen = (_leg: Leg) => true): Leg[] {
+  const { world, regions } = play.game;
   const entered = new Set<Gate>();
   const routes: Leg[][] = [[]];
   for (const legs of routes) {
@@ -68,14 +67,14 @@ function walk(play: RoomPlay, { hero }: Stay, goal: string, isOpen = (_leg: Leg)
     const last = legs.at(-1);
     const from = last?.scene ?? play.scene;
     for (const by of from.gates) {
-      const scene = by.to && play.game.world.scenes.get(by.to.scene);
+      const scene = by.to && world.scenes.get(by.to.scene);
       const entry = scene && by.to && findGate(scene, by.to.gate);
       if (!scene || !entry || entered.has(entry) || scene.kind !== 'gameplay') continue;
       // What a private scene holds is there to be played through.
       if (scene.id !== goal && (scene.copies ?? 'shared') !== 'shared') continue;
       const joined = last
-        ? areAlwaysJoined(from, last.entry.area, by.area)
-        : areJoined(from, boxAt(hero, play.space.size), by.area);
+        ? regions.alwaysJoins(from, last.entry.area, by.area)
+        : regions.joins(from, boxAt(hero, play.space.size), by.area);
       const leg = { from, by, scene, entry };
       if (!joined || !isOpen(leg)) continue;
       if (scene.id === goal) return [...legs, leg];

@@ -1,50 +1,74 @@
-// The parts of a scene that walls keep apart.
-import { clamp, type Rect } from '#shared/world/geometry';
+import { boxAt, clamp, footOf, type Rect } from '#shared/world/geometry';
 import { Cell, type Grid } from '#shared/world/grid';
 import type { Scene } from '#shared/world/scene';
+import type { AnyGame } from '../game/define-game.ts';
 
 const WALL = -1;
-const labelled = new WeakMap<Grid, Int32Array>();
+const UNLABELLED = -2;
 
-/** Whether no wall parts two areas of the scene as it is. */
-export function areJoined({ grid }: Pick<Scene, 'grid'>, a: Rect, b: Rect): boolean {
-  const regions = regionsUnder(grid, a);
-  return [...regionsUnder(grid, b)].some((region) => regions.has(region));
+/** The parts of scenes that walls keep apart. A solid entity is a wall where its marker is. */
+export class Regions {
+  readonly #entities: NonNullable<AnyGame['entities']>;
+  readonly #labels = new WeakMap<Grid, Int32Array>();
+
+  constructor({ entities = {} }: AnyGame) {
+    this.#entities = entities;
+  }
+
+  /** Whether no wall parts two areas of the scene, in the variant that it is in. */
+  joins(scene: Scene, a: Rect, b: Rect): boolean {
+    const labels = this.#labels.get(scene.grid) ?? this.#label(scene);
+    const under = (area: Rect) => cellsUnder(scene.grid, area).map((cell) => labels[cell]);
+    const regions = new Set(under(a));
+    return under(b).some((region) => region !== WALL && regions.has(region));
+  }
+
+  /** The same, whichever variant it is in: a wall that can be broken is a lock. */
+  alwaysJoins(scene: Scene, a: Rect, b: Rect): boolean {
+    const variants = Object.values(scene.variants ?? {});
+    return [scene, ...variants].every(({ grid = scene.grid }) =>
+      this.joins({ ...scene, grid }, a, b),
+    );
+  }
+
+  /** Gives each open cell the index of the first cell of its region. */
+  #label(scene: Scene): Int32Array {
+    const { cols, cells } = scene.grid;
+    const labels = Int32Array.from(cells, (cell) => (cell === Cell.solid ? WALL : UNLABELLED));
+    for (const area of this.#solids(scene)) {
+      for (const cell of cellsUnder(scene.grid, area)) labels[cell] = WALL;
+    }
+    for (let first = 0; first < labels.length; first++) {
+      const stack = [first];
+      for (let at = stack.pop(); at !== undefined; at = stack.pop()) {
+        if (labels[at] !== UNLABELLED) continue;
+        labels[at] = first;
+        stack.push(at - cols, at + cols);
+        if (at % cols > 0) stack.push(at - 1);
+        if (at % cols < cols - 1) stack.push(at + 1);
+      }
+    }
+    this.#labels.set(scene.grid, labels);
+    return labels;
+  }
+
+  #solids({ markers, tile }: Scene): Rect[] {
+    return markers.flatMap(({ type, area }) => {
+      const { solid, size } = this.#entities[type] ?? {};
+      if (solid !== true) return [];
+      const width = size ? size.width * tile : area.width || tile;
+      const height = size ? size.height * tile : area.height || tile;
+      return boxAt(footOf(area), { width, height });
+    });
+  }
 }
 
-/** The same, whichever of its variants the scene is in: a wall that can be broken is a lock. */
-export function areAlwaysJoined(scene: Scene, a: Rect, b: Rect): boolean {
-  const variants = Object.values(scene.variants ?? {});
-  return [scene, ...variants].every(({ grid = scene.grid }) => areJoined({ grid }, a, b));
-}
-
-function regionsUnder(grid: Grid, { x, y, width, height }: Rect): Set<number> {
-  const labels = labelled.get(grid) ?? label(grid);
-  labelled.set(grid, labels);
-  const { size, cols, rows } = grid;
-  const found = new Set<number>();
+function cellsUnder({ size, cols, rows }: Grid, { x, y, width, height }: Rect): number[] {
+  const cells: number[] = [];
   for (let row = Math.floor(y / size); row * size < y + height; row++) {
     for (let col = Math.floor(x / size); col * size < x + width; col++) {
-      found.add(labels[clamp(row, 0, rows - 1) * cols + clamp(col, 0, cols - 1)] ?? WALL);
+      cells.push(clamp(row, 0, rows - 1) * cols + clamp(col, 0, cols - 1));
     }
   }
-  found.delete(WALL);
-  return found;
-}
-
-/** Gives each open cell the index of the first cell of its region. */
-function label({ cols, cells }: Grid): Int32Array {
-  const labels = new Int32Array(cells.length).fill(WALL);
-  for (let first = 0; first < cells.length; first++) {
-    const stack = [first];
-    for (let at = stack.pop(); at !== undefined; at = stack.pop()) {
-      // A cell beyond the top or the bottom has no label at all.
-      if (labels[at] !== WALL || cells[at] === Cell.solid) continue;
-      labels[at] = first;
-      stack.push(at - cols, at + cols);
-      if (at % cols > 0) stack.push(at - 1);
-      if (at % cols < cols - 1) stack.push(at + 1);
-    }
-  }
-  return labels;
+  return cells;
 }

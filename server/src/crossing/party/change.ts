@@ -14,13 +14,12 @@ export function answerParty(room: Room, call: Call<'party'>): Promise<Answer<'pa
     if ((resident.record.partyChanges ?? 0) !== after) return refuse('stale');
     if (room.saves.failing || !(await parties.read(room, resident))) return refuse('unavailable');
     const before = resident.party;
-    if (!isDone(change, before)) {
-      const refusal = await objection(room, change, before);
-      if (refusal) return refusal;
-      if (!(await write(room, resident, change))) return refuse('stale');
-      if (!(await parties.read(room, resident))) return refuse('unavailable');
-      void parties.changed([before?.id, resident.party?.id]);
-    }
+    const early = isDone(change, before) ? undefined : await objection(room, change, before);
+    if (early) return early;
+    // Even with nothing to change: the count must rise, or a late copy could still act.
+    if (!(await write(room, resident, change))) return refuse('stale');
+    if (!(await parties.read(room, resident))) return refuse('unavailable');
+    void parties.changed([before?.id, resident.party?.id]);
     if (isDone(change, resident.party)) return { ok: true, party: viewOf(room, resident) };
     // Another member's change came first.
     const refusal = await objection(room, change, resident.party);

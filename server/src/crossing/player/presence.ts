@@ -27,7 +27,8 @@ export function appear(
   const { cue } = endingOf(resident.record);
   resident.change({ pending: undefined });
   const space = new Space(scene, rules);
-  const { x, y } = endOfEntry(hero, scene, rules);
+  // With instant timing, it has been placed there already.
+  const { x, y } = rules.timing.instant ? hero : endOfEntry(hero, scene, rules);
   const stay = new Stay(resident, hero, JSON.stringify(cue), { x, y });
   stay.credit = arrival.credit;
   for (const [id, spare] of resident.stay?.spares ?? []) stay.spares.set(id, spare);
