@@ -16,6 +16,8 @@ export interface ShownEntity extends Point {
   width: number;
   height: number;
   facing: number;
+  /** Heroes can stand on it. */
+  solid: boolean;
   /** JSON. */
   data: string;
 }
@@ -58,8 +60,8 @@ export class Timeline {
       const { name, cue, data } = hero;
       snapshot.heroes.set(id, { ...readHero(hero), name, cue, data });
     });
-    state.entities.forEach(({ kind, x, y, width, height, facing, data }, id) => {
-      snapshot.entities.set(id, { kind, x, y, width, height, facing, data });
+    state.entities.forEach(({ kind, x, y, width, height, facing, solid, data }, id) => {
+      snapshot.entities.set(id, { kind, x, y, width, height, facing, solid: solid > 0, data });
     });
     if (this.#snapshots.push(snapshot) > this.#limits.snapshots) this.#snapshots.shift();
   }

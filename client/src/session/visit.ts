@@ -1,12 +1,14 @@
 import { type Hero, Phase } from '#shared/hero/hero';
 import { stepHero, type Surroundings } from '#shared/hero/step';
 import type { Input } from '#shared/movement/body';
-import type { Step } from '#shared/movement/space';
+import type { Solid } from '#shared/movement/solids';
+import { heroSize, type Step } from '#shared/movement/space';
 import type { Cue } from '#shared/protocol';
 import type { HeroState } from '#shared/state';
 import { presentationOf } from '#shared/world/gate';
 import type { Point } from '#shared/world/geometry';
 import { findGate } from '#shared/world/scene';
+import { type Footing, footingOf, lagOf, readSolids } from './footing.ts';
 import { SESSION_LIMITS } from './limits.ts';
 import type { Link } from './link.ts';
 import { readHero } from './timeline.ts';
@@ -15,6 +17,7 @@ import { readHero } from './timeline.ts';
 const CORRECTION_KEPT = 0.7;
 /** A correction of more tiles than this is shown at once. */
 const LARGEST_SMOOTHED = 3;
+const NO_LAG: Readonly<Point> = { x: 0, y: 0 };
 
 /** The player's own hero during one stay in one room, predicted ahead of the server. */
 export class Visit {
@@ -32,6 +35,11 @@ export class Visit {
   readonly #lead: number;
   #cue: string;
   #before: Point;
+  /** As of the last patch. */
+  #solids: Solid[] | undefined;
+  /** Kept only for a hero that is drawn: it takes the link's past patches. */
+  #footing: Footing | undefined;
+  #drawn = false;
   readonly #error = { x: 0, y: 0 };
   readonly #held: [type: string, payload: unknown][] = [];
 
@@ -44,6 +52,7 @@ export class Visit {
     this.#firstFrame = (link.input?.sentCount ?? 0) + 1;
     this.#lead = previous?.link.input?.pendingCount ?? 0;
     this.confirmed = readHero(state);
+    this.#solids = readSolids(link.state);
     this.hero = this.#replay(state);
     this.#before = { x: this.hero.x, y: this.hero.y };
   }
@@ -70,9 +79,11 @@ export class Visit {
   position(progress: number): Point {
     const kept = 1 - (1 - CORRECTION_KEPT) * progress;
     const { x, y } = this.#before;
+    this.#drawn = true;
+    const lag = this.#lag();
     return {
-      x: x + (this.hero.x - x) * progress + this.#error.x * kept,
-      y: y + (this.hero.y - y) * progress + this.#error.y * kept,
+      x: x + (this.hero.x - x) * progress + this.#error.x * kept + lag.x,
+      y: y + (this.hero.y - y) * progress + this.#error.y * kept + lag.y,
     };
   }
 
@@ -85,6 +96,7 @@ export class Visit {
     if (surroundings && (frame || this.hero.phase === Phase.leaving)) {
       stepHero(this.hero, frame, surroundings);
     }
+    this.#findFooting();
   }
 
   /** Control is predicted before the server gives it, and until then a message would be `busy`. */
@@ -101,14 +113,35 @@ export class Visit {
     this.confirmed = readHero(state);
     if (!this.#entering) for (const message of this.#held.splice(0)) this.link.send(...message);
     this.#cue = state.cue;
+    this.#solids = readSolids(this.link.state);
     const hero = this.#replay(state);
     const dx = this.hero.x - hero.x;
     const dy = this.hero.y - hero.y;
     this.hero = hero;
     this.#before = { x: this.#before.x - dx, y: this.#before.y - dy };
-    const smooth = Math.hypot(dx, dy) <= LARGEST_SMOOTHED * (this.link.scene?.tile ?? 0);
-    this.#error.x = smooth ? this.#error.x + dx : 0;
-    this.#error.y = smooth ? this.#error.y + dy : 0;
+    this.#error.x += dx;
+    this.#error.y += dy;
+    this.#findFooting();
+    if (Math.hypot(dx, dy) > LARGEST_SMOOTHED * (this.link.scene?.tile ?? 0)) {
+      this.#error.x = 0;
+      this.#error.y = 0;
+    }
+  }
+
+  /** The picture does not jump: a change of footing is smoothed like any correction. */
+  #findFooting(): void {
+    const { scene } = this.link;
+    if (!scene || !this.#drawn || !(this.#solids || this.#footing)) return;
+    const before = this.#lag();
+    const size = heroSize(scene, scene.rules);
+    this.#footing = footingOf(this.hero, size, this.#solids ?? [], scene.rules.view === 'top-down');
+    const after = this.#lag();
+    this.#error.x += before.x - after.x;
+    this.#error.y += before.y - after.y;
+  }
+
+  #lag(): Point {
+    return this.#footing ? lagOf(this.#footing, this.link.sample(performance.now())) : NO_LAG;
   }
 
   get #entering(): boolean {
@@ -138,6 +171,6 @@ export class Visit {
     const scene = this.link.shownScene;
     if (!scene || !rules || (rules.ownStep && !this.#step)) return undefined;
     const step = rules.ownStep ? this.#step : undefined;
-    return { scene, rules, closed: new Set(this.closed), step };
+    return { scene, rules, closed: new Set(this.closed), step, solids: this.#solids };
   }
 }

@@ -36,6 +36,16 @@ const GEM: Prop = {
   },
 };
 
+const SLAB: Prop = {
+  words: /slab/,
+  draw(brush) {
+    fill(brush, INK, 'M0 0h64v64H0z');
+    fill(brush, '#6a7088', 'M2 3h60v58H2z');
+    fill(brush, '#c9ccd8', 'M2 3h60v7H2z');
+    fill(brush, '#4a4f66', 'M2 53h60v8H2z');
+  },
+};
+
 const PROPS: Prop[] = [
   {
     words: /coin|gold/,
@@ -98,9 +108,10 @@ const PROPS: Prop[] = [
   },
 ];
 
-/** Guesses from the kind. Anything unknown is a gem, in a colour of that kind's own. */
+/** Guesses from the kind. Anything unknown is a slab if it is solid, or a gem in a colour of its own. */
 export function prop(first: SeenEntity, room: Surrounds): Figure<SeenEntity> {
-  const chosen = PROPS.find(({ words }) => words.test(first.kind.toLowerCase())) ?? GEM;
+  const known = PROPS.find(({ words }) => words.test(first.kind.toLowerCase()));
+  const chosen = known ?? (first.solid ? SLAB : GEM);
   const view = new Container();
   const tint = chosen === GEM ? pick(GEM_TINTS, first.kind) : 0xffffff;
   const light = new Sprite({ texture: halo(), anchor: 0.5, alpha: 0.3, visible: !!chosen.floats });
