@@ -1,4 +1,5 @@
 import { jest } from '@jest/globals';
+import fc from 'fast-check';
 import { World } from 'planck';
 import { defineWorld } from '#shared/world/define-world';
 import { fakeCluster } from '../crossing/testing/fake-cluster.ts';
@@ -134,6 +135,28 @@ test('a crate pushed into a corner comes back, and so does one in a room that op
   await cluster.clock.until(() => room() && room() !== before && ann.playing);
   await cluster.clock.run(1000);
   expect([get('crate1').x, get('portcullis1').y]).toEqual([88, 80]);
+});
+
+test('whatever two players do, the crate ends up on the pan or back at its marker', async () => {
+  const buttons = fc.record({ moveX: fc.constantFrom(1, 1, -1, 0), jump: fc.boolean() });
+  const move = fc.tuple(buttons, buttons, fc.integer({ min: 50, max: 1000 }));
+  const property = fc.asyncProperty(fc.array(move, { minLength: 10 }), async (moves) => {
+    const { cluster, ann, room, get, errors } = await openMill();
+    const bob = await cluster.join('bob');
+    place(room, 'bob', 13);
+    for (const [first, second, ms] of moves) {
+      [ann.input, bob.input] = [first, second];
+      await cluster.clock.run(ms);
+    }
+    for (const client of [ann, bob]) client.close();
+    await cluster.clock.run(100);
+    await cluster.join('cat');
+    await cluster.clock.run(8000);
+    const solved = raised(room().play.handle);
+    const home = Math.abs(get('crate1').x - 88) <= 1 && get('crate1').y === 80;
+    expect([solved || (home && get('pan1').y === 96), errors()]).toEqual([true, []]);
+  });
+  await fc.assert(property, { numRuns: 8, seed: 1 });
 });
 
 test('bodies at rest are not stepped, with a load or without', async () => {
