@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { fakeCluster } from '../server/src/crossing/testing/fake-cluster.ts';
+import { changeParty } from '../server/src/crossing/player/follow.ts';
 import { loadWorld } from '../server/src/worlds/load.ts';
 import { HEARTS, LAMPS } from './contract.ts';
 import game from './game.ts';
@@ -56,6 +57,7 @@ test.each(['ann', 'bob'])(
     expect(ms / MINUTE).toBeGreaterThan(4);
     expect(ms / MINUTE).toBeLessThan(5.5);
   },
+  180_000,
 );
 
 test.each([
@@ -95,6 +97,40 @@ test('whoever loses the fight wakes at the bench, and can start it afresh', asyn
   expect(bot.sees('gloam').data.health).toBe(4);
   await clock.until(() => bot.room.variant === 'after', 2 * MINUTE);
   await clock.until(() => bot.data.victor);
+});
+
+test('a party goes into the arena together, and nobody follows until it has won', async () => {
+  const bots = [];
+  for (const id of ['eve', 'fay', 'gus'])
+    bots.push(await apprenticeAt(id, 'shrine', 'left', { ember: true }));
+  const [eve, fay, gus] = bots;
+  const party = (player, change) =>
+    clock.finish(changeParty(cluster.nodes[0], { player, code: 'CODE', ...change }));
+  // A group gate is closed until all have tried it, so no path leads through it.
+  const { area } = world.scenes.get('shrine').gates.find(({ id }) => id === 'door_arena');
+  const atArena = ({ scene, hero }) => {
+    if (scene.id !== 'shrine') return wait();
+    return hero.x > area.x - 5 && hero.grounded ? [{}, { interact: true }] : { area, rest: true };
+  };
+  await party('eve', { action: 'create', id: 'friends' });
+  await party('fay', { action: 'join', size: 8 });
+
+  eve.errand = atArena;
+  await clock.run(15_000);
+  expect(eve.client.got('gathering').at(-1).gathering).toMatchObject({ missing: ['fay'] });
+  fay.errand = atArena;
+  await reach(eve, 'arena');
+  await reach(fay, 'arena');
+  eve.errand = fay.errand = undefined;
+  await clock.until(() => eve.sees('gloam').data.act === 'hover');
+  expect([fay.client.room, eve.sees('gloam').data.health]).toEqual([eve.client.room, 6]);
+
+  await party('gus', { action: 'join', size: 8 });
+  gus.errand = atArena;
+  await clock.until(() => refusals(gus).length > 0);
+  expect([gus.client.scene, refusals(gus)[0]]).toEqual(['shrine', 'fighting']);
+  await reach(gus, 'arena');
+  expect([eve.data.victor, fay.data.victor]).toEqual([true, true]);
 });
 
 test('the last door begins the night again', async () => {

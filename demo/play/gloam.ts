@@ -81,8 +81,10 @@ export function isFighting(room: Room): boolean {
   return room.data.fight === 'on' && everyoneIn(room).length > 0;
 }
 
-/** Nobody comes in during a fight, so it starts afresh: unless all who are here have won it. */
-export function enterArena(room: Room): void {
+/** The Gloam is back on its roost, unless all who are here have driven it off. */
+export function enterArena(room: Room, byGate: boolean): void {
+  // A player who reconnects fights on. By a gate, nobody comes in until the fight is over or lost.
+  if (room.data.fight === 'on' && !byGate) return;
   const won = everyoneIn(room).every(({ data }) => data.victor);
   room.update((edit) => (edit(room).fight = won ? 'won' : 'before'));
 }

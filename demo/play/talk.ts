@@ -24,7 +24,7 @@ const FOLK: Record<string, { name: string; line(progress: Progress): string }> =
     line: ({ finished, lamps }) =>
       finished
         ? `${lamps.length} lamps of ${LAMPS}, they say, and the beacon too. Supper is on the house.`
-        : 'Every hearth is cold. The only fire left is the kind you dream of. Ask at the shrine.',
+        : 'No candle of mine will light that beacon. It takes the kind of fire you dream of.',
   },
   tinker: {
     name: 'Odile',
