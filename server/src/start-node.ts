@@ -36,6 +36,8 @@ export interface RunningNode {
   /** Where it listens. */
   url: string;
   node: Node;
+  /** Signs guests' tokens. */
+  tokens: Tokens;
   /** Moves every player into rooms of an edited world. Throws, changing nothing, if it is unplayable. */
   reload(edited: LoadedGame): Promise<void>;
   /** Drains the node and closes all that it opened. */
@@ -131,7 +133,7 @@ export async function startNode(
       game = prepare(edited);
       await node.reload(game);
     };
-    return { url, node, reload, stop, stopped: stopped.promise };
+    return { url, node, tokens, reload, stop, stopped: stopped.promise };
   } catch (error) {
     await stop();
     throw error;

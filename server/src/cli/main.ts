@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { addLoad } from '#loadtest/command';
+import { startCrowd } from '#loadtest/crowd/crowd';
 import { InputError } from '#shared/errors';
 import { packageRoot } from '../package-paths.ts';
 import { addBackup } from './backup.ts';
@@ -16,7 +17,7 @@ const manifest = readFileSync(join(packageRoot, 'package.json'), 'utf8');
 const program = new Command('waygate')
   .version((JSON.parse(manifest) as { version: string }).version)
   .exitOverride();
-addServe(program);
+addServe(program, startCrowd);
 addLoad(program);
 addBackup(program);
 addCheck(program);

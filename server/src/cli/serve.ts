@@ -1,10 +1,13 @@
 import { type Command, Option } from 'commander';
 import { flagOf, readSettings, SETTINGS, variableOf } from '../settings.ts';
 import { type RunningNode, startNode } from '../start-node.ts';
+import { BOTS_OPTION, countOfBots, type StartBots } from './bots.ts';
 import { printWorld, watchGame } from './watch.ts';
 import { addWorldFlags, loadWithFlags, withoutWorldFlags } from './world-flags.ts';
 
-export function addServe(program: Command): void {
+type Flags = Record<string, unknown>;
+
+export function addServe(program: Command, startBots: StartBots): void {
   const command = program
     .command('serve')
     .description('run a node')
@@ -15,16 +18,25 @@ export function addServe(program: Command): void {
   command.addOption(
     new Option('--watch', 'reload the world when it is saved').env('WAYGATE_WATCH'),
   );
-  addWorldFlags(command).action(serve);
+  command.addOption(BOTS_OPTION);
+  addWorldFlags(command).action((source: string | undefined, flags: Flags) =>
+    serve(source, flags, startBots),
+  );
 }
 
-async function serve(source: string | undefined, flags: Record<string, unknown>): Promise<void> {
-  const { watch, ...given } = withoutWorldFlags(flags);
+async function serve(
+  source: string | undefined,
+  flags: Flags,
+  startBots: StartBots,
+): Promise<void> {
+  const { watch, bots, ...given } = withoutWorldFlags(flags);
   const settings = readSettings(given);
   const load = () => loadWithFlags(source, flags);
   const game = await load();
+  const count = countOfBots(bots, game.definition);
   const running = await startNode(game, settings);
-  stopOnSignals(running);
+  const stopBots = count > 0 ? startBots(running, game.definition, count) : undefined;
+  stopOnSignals(running, stopBots);
   // What was inferred about the demo's maps is news to nobody.
   if (source !== undefined) printWorld(game);
   if (watch) await watchGame(game, running, load);
@@ -32,7 +44,7 @@ async function serve(source: string | undefined, flags: Record<string, unknown>)
   await running.stopped;
 }
 
-function stopOnSignals(running: RunningNode): void {
+function stopOnSignals(running: RunningNode, stopBots?: () => void): void {
   const { log } = running.node;
   let firstAt: number | undefined;
   const onSignal = (signal: string) => {
@@ -40,6 +52,8 @@ function stopOnSignals(running: RunningNode): void {
     // A second Ctrl-C does not wait. Under npm, the first comes twice in the same instant.
     if (signal === 'SIGINT' && performance.now() - firstAt > 500) process.exit(1);
     log.info({ signal }, 'draining');
+    // First, or the drain would hand them to another node.
+    stopBots?.();
     void running.stop();
   };
   process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
