@@ -16,18 +16,26 @@ export interface DoormanOptions {
 
 type Rate = Extract<keyof Limits, `${string}PerMinute`>;
 
+interface Caller {
+  address: string;
+  /** What its limits are counted under. Absent if it has none. */
+  limitedAs?: string;
+}
+
 const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 
 /** Who may come in, by origin and by address. */
 export class Doorman {
   readonly #options: DoormanOptions;
   readonly #buckets: RecentlyUsed<TokenBucket>;
+  readonly #callers: RecentlyUsed<Caller>;
   readonly #connections = new Map<string, number>();
   readonly #unlimited = new BlockList();
 
   constructor(options: DoormanOptions) {
     this.#options = options;
     this.#buckets = new RecentlyUsed(options.limits.trackedAddresses);
+    this.#callers = new RecentlyUsed(options.limits.playersPerNode);
     for (const network of [...LOOPBACK, ...options.unlimited]) {
       const [address = '', bits] = network.split('/');
       this.#unlimited.addSubnet(address, Number(bits), familyOf(address));
@@ -74,23 +82,27 @@ export class Doorman {
     return true;
   }
 
-  /** Counted from the right: a client can write the rest of the header. */
-  addressOf({ headers, socket }: IncomingMessage): string {
-    const peer = socket.remoteAddress ?? '';
-    const forwarded = String(headers['x-forwarded-for'] ?? '').split(',');
-    const hops = [...forwarded.map((hop) => hop.trim()).filter(Boolean), peer];
-    const hop = hops[Math.max(0, hops.length - 1 - this.#options.trustProxy)] ?? peer;
-    // Some proxies add the port, which is new with every connection.
-    const address = hop.replace(/^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2').replace(/%.*/, '');
-    if (!isIP(address)) return 'unknown';
-    const canonical = new SocketAddress({ address, family: familyOf(address) }).address;
-    return canonical.replace(/^::ffff:(?=\d+\.)/, '');
+  addressOf(request: IncomingMessage): string {
+    return this.#judge(request).address;
   }
 
   #limitedAddressOf(request: IncomingMessage): string | undefined {
-    const address = this.addressOf(request);
-    if (this.#unlimited.check(address, familyOf(address))) return undefined;
-    return isIPv6(address) ? networkOf(address) : address;
+    return this.#judge(request).limitedAs;
+  }
+
+  /** Remembered, since a client comes back at every crossing and parsing an address is slow. */
+  #judge(request: IncomingMessage): Caller {
+    const spelt = spelledAddress(request, this.#options.trustProxy);
+    let caller = this.#callers.get(spelt);
+    if (caller) return caller;
+    const parsed = isIP(spelt) && new SocketAddress({ address: spelt, family: familyOf(spelt) });
+    const address = parsed ? parsed.address.replace(/^::ffff:(?=\d+\.)/, '') : 'unknown';
+    const limitedAs = isIPv6(address) ? networkOf(address) : address;
+    caller = this.#unlimited.check(address, familyOf(address))
+      ? { address }
+      : { address, limitedAs };
+    if (parsed) this.#callers.set(spelt, caller);
+    return caller;
   }
 
   #bucketOf(request: IncomingMessage, kind: string, perMinute: number): TokenBucket | undefined {
@@ -101,6 +113,16 @@ export class Doorman {
     this.#buckets.set(key, bucket);
     return bucket;
   }
+}
+
+/** Counted from the right: a client can write the rest of the header. */
+function spelledAddress({ headers, socket }: IncomingMessage, trustProxy: number): string {
+  const peer = socket.remoteAddress ?? '';
+  const forwarded = String(headers['x-forwarded-for'] ?? '').split(',');
+  const hops = [...forwarded.map((hop) => hop.trim()).filter(Boolean), peer];
+  const hop = hops[Math.max(0, hops.length - 1 - trustProxy)] ?? peer;
+  // Some proxies add the port, which is new with every connection.
+  return hop.replace(/^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2').replace(/%.*/, '');
 }
 
 function familyOf(address: string): 'ipv4' | 'ipv6' {

@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import { type DestinationStream, destination, type Logger, pino } from 'pino';
 import type { Settings } from '../settings.ts';
 
@@ -6,6 +7,10 @@ const BUFFER_BYTES = 4 * 1024 * 1024;
 /** A shorter secret can be guessed. */
 const SAFE_LENGTH = 16;
 const BLANK = '[secret]';
+/** Lines are written together this often, since each write wakes a thread. */
+const BATCH_MS = 100;
+
+let standardError: DestinationStream | undefined;
 
 /** JSON lines on standard error, with every secret of the settings blanked out of them. */
 export function createLog(node: string, settings: Settings, stream?: DestinationStream): Logger {
@@ -17,13 +22,31 @@ export function createLog(node: string, settings: Settings, stream?: Destination
       formatters: { level: (level) => ({ level }) },
       hooks: { streamWrite: blanking(secretsOf(settings)) },
     },
-    stream ?? destination({ dest: 2, sync: false, maxLength: BUFFER_BYTES }),
+    stream ?? (standardError ??= batchedStandardError()),
   );
   for (const setting of ['secret', 'adminToken'] as const) {
     if ((settings[setting]?.length ?? SAFE_LENGTH) >= SAFE_LENGTH) continue;
     log.warn({ setting }, `a value under ${SAFE_LENGTH} characters can be guessed`);
   }
   return log;
+}
+
+function batchedStandardError(): DestinationStream {
+  const stream = destination({ dest: 2, sync: false, maxLength: BUFFER_BYTES });
+  const lines: string[] = [];
+  process.on('exit', () => {
+    try {
+      if (lines.length > 0) writeSync(2, lines.join(''));
+    } catch {
+      // Nobody is reading.
+    }
+  });
+  return {
+    write(line) {
+      if (lines.push(line) === 1)
+        setTimeout(() => stream.write(lines.splice(0).join('')), BATCH_MS);
+    },
+  };
 }
 
 /** Each secret, and what is written in its place. */

@@ -169,11 +169,12 @@ export class Pilot {
     const { scene, space } = this.#play;
     const stay = this.#stay;
     const { hero, resident } = stay;
-    const { place, checkpoint } = resident.record;
+    const { place } = resident;
+    const { checkpoint } = resident.record;
     const moved = !('x' in place) || place.x !== hero.x || place.y !== hero.y;
     if (moved && isSafe(space, hero)) {
       stay.safe = { x: hero.x, y: hero.y };
-      resident.change({ place: stay.safe, facing: hero.facing });
+      resident.moveTo(stay.safe, hero.facing);
     }
     const current =
       checkpoint?.scene === scene.id && 'marker' in checkpoint.place && checkpoint.place;

@@ -22,6 +22,9 @@ import { isPlaying, PlayerHandle } from './player-handle.ts';
 import { RoomHandle } from './room-handle.ts';
 import { Solids } from './solids.ts';
 
+/** Frames on links with no hero are dropped once in this many ticks. */
+const SPARE_FRAME_TICKS = 8;
+
 /** The game in one open room: its tick, and the calls into the game's hooks. */
 export class RoomPlay implements Play {
   readonly room: Room;
@@ -68,8 +71,10 @@ export class RoomPlay implements Play {
 
   tick(behind: number): void {
     const { room, game } = this;
-    for (const link of room.links.all()) {
-      if (!room.stayOf(link.player)) link.connection?.keepFrames(0);
+    if (room.ticks % SPARE_FRAME_TICKS === 0) {
+      for (const link of room.links.all()) {
+        if (!room.stayOf(link.player)) link.connection?.keepFrames(0);
+      }
     }
     if (room.heroes.size === 0) return;
     for (const [id, stay] of room.heroes) {

@@ -1,9 +1,16 @@
 import type { Kysely, RawBuilder } from 'kysely';
+import type Libsql from 'libsql';
+import type pg from 'pg';
 import type { Tables } from './tables.ts';
 
+/** Gives the statement for this text, prepared once. */
+export type Prepare = (text: string) => Libsql.Statement;
+
 /** An open SQLite file or PostgreSQL server, and the little in which they differ. */
-export interface Database {
-  kind: 'sqlite' | 'postgres';
+export type Database = Common &
+  ({ kind: 'sqlite'; prepare: Prepare } | { kind: 'postgres'; pool: pg.Pool });
+
+interface Common {
   db: Kysely<Tables>;
   /** For lease renewals, which must not queue behind saves. */
   heartbeat: Kysely<Tables>;

@@ -1,5 +1,6 @@
 import type { RoomWrite } from '../crossing/records.ts';
 import { type Deferred, deferred } from '../crossing/waits.ts';
+import type { Verdict } from './fence.ts';
 
 type Outcome = 'landed' | 'fenced';
 
@@ -9,13 +10,13 @@ interface Waiting extends Deferred<Outcome> {
 
 /** Lets the writes of many rooms share one transaction, and so one flush to disk. */
 export class GroupCommit {
-  readonly #commit: (writes: RoomWrite[]) => Promise<Outcome[]>;
+  readonly #commit: (writes: RoomWrite[]) => Promise<Verdict[]>;
   readonly #batchRooms: number;
   /** By room, epoch and seq. A room has one write in flight, so this grows with the rooms only. */
   readonly #waiting = new Map<string, Waiting>();
   #running = false;
 
-  constructor(commit: (writes: RoomWrite[]) => Promise<Outcome[]>, batchRooms: number) {
+  constructor(commit: (writes: RoomWrite[]) => Promise<Verdict[]>, batchRooms: number) {
     this.#commit = commit;
     this.#batchRooms = batchRooms;
   }
@@ -47,8 +48,10 @@ export class GroupCommit {
 
   async #settle(batch: Waiting[]): Promise<void> {
     try {
-      const outcomes = await this.#commit(batch.map(({ write }) => write));
-      batch.forEach((waiting, i) => waiting.resolve(outcomes[i] ?? 'fenced'));
+      const verdicts = await this.#commit(batch.map(({ write }) => write));
+      verdicts.forEach((verdict, i) =>
+        batch[i]?.resolve(verdict === 'fenced' ? verdict : 'landed'),
+      );
     } catch (error) {
       // Room by room, so that one room's trouble is not every room's. Not waited for, likewise.
       if (batch.length > 1) for (const waiting of batch) void this.#settle([waiting]);

@@ -25,12 +25,13 @@ export function openPostgres(url: string, limits: Limits): Database {
     pool.on('error', () => {});
     pool.on('connect', (client) => client.on('error', () => {}));
     dropSilentConnections(pool, limits.writeMs);
-    return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+    return { pool, db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }) };
   };
-  const db = connect(limits.databaseConnections);
-  const heartbeat = connect(1);
+  const { pool, db } = connect(limits.databaseConnections);
+  const heartbeat = connect(1).db;
   return {
     kind: 'postgres',
+    pool,
     db,
     heartbeat,
     now: sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,

@@ -14,12 +14,10 @@ import {
 } from '../crossing/records.ts';
 import type { Database } from './database.ts';
 import { GroupCommit } from './group-commit.ts';
-import { changeParties, markSeen, partySize, readParties } from './sql-parties.ts';
-import { isInhabited, keepPrivateRoom, reapRooms, takePrivateRoom } from './sql-private-rooms.ts';
+import { markSeen, partySize, readParties } from './sql-parties.ts';
+import { isInhabited, reapRooms, takePrivateRoom } from './sql-private-rooms.ts';
 import { playerRecord, playerRow, roomRecord, type Tables } from './tables.ts';
-
-/** Rows in one statement, well under either database's limit on parameters. */
-const ROWS_PER_STATEMENT = 1000;
+import { writeRooms } from './write-rooms.ts';
 
 /** The store, on SQLite and PostgreSQL alike. */
 export class SqlStore implements Store {
@@ -30,10 +28,7 @@ export class SqlStore implements Store {
   constructor(database: Database, limits: Limits) {
     this.#database = database;
     this.#db = database.db;
-    this.#commits = new GroupCommit(
-      (writes) => this.#db.transaction().execute((trx) => this.#writeAll(trx, writes)),
-      limits.batchRooms,
-    );
+    this.#commits = new GroupCommit((writes) => writeRooms(database, writes), limits.batchRooms);
   }
 
   async addPlayer(record: PlayerRecord): Promise<void> {
@@ -184,75 +179,4 @@ export class SqlStore implements Store {
       .where('id', '=', node);
     return ((await this.#locking(query).executeTakeFirst())?.left ?? 0) > 0;
   }
-
-  /** The fence: each room's own row is locked first, in key order, and its epoch and seq compared. */
-  async #writeAll(trx: Transaction<Tables>, writes: RoomWrite[]): Promise<('landed' | 'fenced')[]> {
-    const keys = writes.map(({ key }) => key);
-    const query = trx.selectFrom('rooms').select(['key', 'node', 'epoch', 'seq']);
-    const rows = await this.#locking(query.where('key', 'in', keys).orderBy('key')).execute();
-    const byKey = new Map(rows.map((row) => [row.key, row]));
-    const rooms: Tables['rooms'][] = [];
-    const passed: RoomWrite[] = [];
-    const outcomes = writes.map((write) => {
-      const { key, epoch, seq } = write;
-      const row = byKey.get(key);
-      if (row?.epoch !== epoch) return 'fenced';
-      if (row.seq !== seq) return row.seq === seq + 1 ? 'landed' : 'fenced';
-      passed.push(write);
-      rooms.push({
-        key,
-        scene: sceneOf(key),
-        copy: copyOf(key),
-        node: write.release ? null : row.node,
-        epoch,
-        seq: seq + 1,
-        is_full: Number(write.full),
-        format: FORMAT,
-        data: write.data ? JSON.stringify(write.data) : null,
-      });
-      return 'landed';
-    });
-    if (passed.length > 0) await this.#apply(trx, rooms, passed);
-    return outcomes;
-  }
-
-  /** Upserts, since that is the one update of many rows that both databases spell alike. */
-  async #apply(trx: Transaction<Tables>, rooms: Tables['rooms'][], writes: RoomWrite[]) {
-    await trx
-      .insertInto('rooms')
-      .values(rooms)
-      .onConflict((conflict) =>
-        conflict.column('key').doUpdateSet({
-          ...excluded('node', 'seq', 'is_full'),
-          format: sql`case when excluded.data is null then rooms.format else excluded.format end`,
-          data: sql`coalesce(excluded.data, rooms.data)`,
-        }),
-      )
-      .execute();
-    const columns = excluded('name', 'room', 'session', 'visit', 'format', 'whereabouts', 'data');
-    for (const players of chunks(writes.flatMap((write) => write.players))) {
-      await trx
-        .insertInto('players')
-        .values(players.map(playerRow))
-        .onConflict((conflict) => conflict.column('id').doUpdateSet(columns))
-        .execute();
-    }
-    for (const gifts of chunks(writes.flatMap((write) => write.gifts))) {
-      await trx.insertInto('gifts').values(gifts).execute();
-    }
-    for (const { key, keepMs } of writes) {
-      if (keepMs !== undefined) await keepPrivateRoom(trx, this.#database, key, keepMs);
-    }
-    const changes = writes.flatMap((write) => write.parties ?? []);
-    if (changes.length > 0) await changeParties(trx, this.#database, changes);
-  }
-}
-
-function excluded(...columns: string[]) {
-  return Object.fromEntries(columns.map((column) => [column, sql.ref(`excluded.${column}`)]));
-}
-
-function* chunks<T>(rows: T[]): Iterable<T[]> {
-  for (let i = 0; i < rows.length; i += ROWS_PER_STATEMENT)
-    yield rows.slice(i, i + ROWS_PER_STATEMENT);
 }

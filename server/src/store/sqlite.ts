@@ -12,7 +12,7 @@ import {
 import Libsql from 'libsql';
 import AsyncLibsql from 'libsql/promise';
 import { InputError } from '#shared/errors';
-import type { Database } from './database.ts';
+import type { Database, Prepare } from './database.ts';
 import type { Tables } from './tables.ts';
 
 /** How long a write waits for another program, such as a backup, to let go of the file. */
@@ -30,9 +30,11 @@ export function openSqlite(path: string, owner: boolean): Database {
     file.exec(`pragma busy_timeout = ${BUSY_MS}`);
     file.exec('pragma journal_mode = wal');
     file.exec('pragma synchronous = full');
-    const db = new Kysely<Tables>({ dialect: dialectFor(file) });
+    const prepare = statementsOf(file);
+    const db = new Kysely<Tables>({ dialect: dialectFor(file, prepare) });
     return {
       kind: 'sqlite',
+      prepare,
       db,
       heartbeat: db,
       now: sql`cast((julianday('now') - 2440587.5) * 86400000 as integer)`,
@@ -65,17 +67,18 @@ function release(lock: Libsql.Database | undefined): void {
   lock?.close();
 }
 
-function dialectFor(file: Libsql.Database): Dialect {
+function statementsOf(file: Libsql.Database): Prepare {
   const statements = new Map<string, Libsql.Statement>();
-  const database = {
-    close: () => file.close(),
-    prepare(text: string) {
-      if (statements.size >= CACHED_STATEMENTS) statements.clear();
-      const statement = statements.get(text) ?? file.prepare(text);
-      statements.set(text, statement);
-      return statement;
-    },
-  } as SqliteDatabase;
+  return (text) => {
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(text) ?? file.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  };
+}
+
+function dialectFor(file: Libsql.Database, prepare: Prepare): Dialect {
+  const database = { close: () => file.close(), prepare } as SqliteDatabase;
 
   // After a prepared statement has met SQLITE_BUSY, libsql reports later writes as done and drops
   // them. So the lock is taken by `exec`, and every write of the store is in a transaction.

@@ -9,6 +9,9 @@ import type { Node } from './node.ts';
 /** Calls that mean nothing to a room that is not open already. */
 export const NEVER_OPENS: readonly CallType[] = ['arrive', 'unlink'];
 
+/** Calls that an open room answers from memory. Every crossing makes all four. */
+const NEVER_WAITS: readonly CallType[] = ['link', 'hold', 'arrive', 'unlink'];
+
 /** A node that is this many renewals late gets no new rooms, though its lease still runs. */
 const MISSED_RENEWALS = 1.5;
 
@@ -40,6 +43,7 @@ export class Router {
     const { clock, log } = this.#node;
     const request = { room, call } as Request;
     try {
+      if (this.#needsNoDeadline(request)) return (await this.#node.answer(request)) as Answer<T>;
       return (await within(clock, ms, this.#deliver(request, clock.now() + ms))) as Answer<T>;
     } catch (error) {
       log.debug({ room, call: request.call.type, error: messageOf(error) }, 'a call failed');
@@ -53,6 +57,11 @@ export class Router {
     return this.#copySearches
       .run(`${after}/${scene}`, () => within(clock, limits.callMs, store.nextCopy(scene, after)))
       .catch(() => undefined);
+  }
+
+  #needsNoDeadline({ room, call }: Request): boolean {
+    const { rooms, lease } = this.#node;
+    return NEVER_WAITS.includes(call.type) && rooms.get(room)?.state === 'open' && lease.valid;
   }
 
   async #deliver(request: Request, deadline: number): Promise<Answer> {

@@ -61,7 +61,7 @@ test('a refusal returns the hero to its last safe position, and shuts the gate f
   let admits = false;
   const { cluster, ann } = await twoNodes({ admit: () => admits || 'fight' });
   await untilLeaving(cluster, ann);
-  const { place } = cluster.room('a#0').residents.get('ann').record;
+  const { place } = cluster.room('a#0').residents.get('ann');
   await cluster.clock.until(() => ann.got('refused').length > 0);
   expect(ann.got('refused')).toEqual([{ gate: 'right', reason: 'fight' }]);
   expect(heroIn(cluster, 'a#0')).toMatchObject({ ...place, phase: Phase.playing, visit: 1 });

@@ -130,7 +130,7 @@ export class Crossing {
         left: stay ? left.slice(0, room.node.limits.rememberedRooms) : record.left,
       });
     }
-    return this.#step('commit', () => room.saves.save());
+    return this.#step('commit', () => room.saves.commit());
   }
 
   /** The player is the target's now. What stays here is its link, and a picture of its hero. */

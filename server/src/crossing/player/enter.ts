@@ -41,6 +41,7 @@ export function answerEnter(
 /** Gives the player a new hero and a link, or else moves it on to a room that can. */
 async function show(room: Room, resident: Resident, entry: Entry): Promise<Refusal | undefined> {
   const { scene } = room;
+  resident.settle();
   const { id, record } = resident;
   const login: Cue = { cause: 'login', look: record.session > 0 ? 'continue' : undefined };
   const pending = record.pending ?? (entry.mode === 'login' ? { cue: login } : undefined);

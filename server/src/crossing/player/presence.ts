@@ -12,7 +12,7 @@ import { sceneOf } from '../records.ts';
 import { type Resident, Stay } from '../room/resident.ts';
 import type { Room } from '../room/room.ts';
 import { endingOf } from './placing.ts';
-import { dropSpares } from './spares.ts';
+import { dropSpares, spareBehind } from './spares.ts';
 
 /** Shows a waiting hero, in place of any picture of it. */
 export function appear(
@@ -32,7 +32,7 @@ export function appear(
   const stay = new Stay(resident, hero, JSON.stringify(cue), { x, y });
   stay.credit = arrival.credit;
   for (const [id, spare] of resident.stay?.spares ?? []) stay.spares.set(id, spare);
-  if (arrival.from) stay.spares.set(sceneOf(arrival.from), { room: arrival.from, dueAt: 0 });
+  if (arrival.from) stay.spares.set(sceneOf(arrival.from), spareBehind(room, arrival.from));
   if (cue.cause !== 'resume' || hero.gate !== '') {
     setRespawn(resident, scene, hero, isSafe(space, stay.safe) ? stay.safe : undefined);
   }

@@ -38,6 +38,11 @@ export function reviewSpares(
   }
 }
 
+/** The link just left, which its room has only now been told to keep. */
+export function spareBehind(room: Room, from: RoomKey): Spare {
+  return { room: from, dueAt: renewalDue(room) };
+}
+
 export function dropSpares(room: Room, stay: Stay, code: CloseCode, except?: RoomKey): void {
   for (const spare of stay.spares.values()) {
     if (spare.room !== except) unlink(room, stay, spare.room, code);
@@ -93,12 +98,16 @@ async function request(room: Room, stay: Stay, scene: string, spare: Spare): Pro
   spare.dueAt = Infinity;
   const choice = choiceOfCopy(room, [stay.resident], scene) ?? { prefer: [] };
   const { room: key, answer } = await askCopies<'link'>(node, scene, call, choice);
-  spare.dueAt = node.clock.now() + node.limits.spareMs / RENEWALS;
+  spare.dueAt = renewalDue(room);
   // A seat that is no longer wanted is never passed on, and expires.
   if (!answer.ok || stay.resident.stay?.spares.get(scene) !== spare) return;
   if (spare.room !== key) unlink(room, stay, spare.room, CloseCode.spare);
   spare.room = key;
   room.links.get(record.id)?.offer(answer.link);
+}
+
+function renewalDue({ node: { clock, limits } }: Room): number {
+  return clock.now() + limits.spareMs / RENEWALS;
 }
 
 function unlink(room: Room, stay: Stay, key: RoomKey | undefined, code: CloseCode): void {

@@ -2,7 +2,7 @@ import type { Hero } from '#shared/hero/hero';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Point } from '#shared/world/geometry';
 import type { PartyRecord } from '../party/roster.ts';
-import type { PlayerRecord, RoomKey } from '../records.ts';
+import type { Place, PlayerRecord, RoomKey } from '../records.ts';
 
 /** An early link to the room behind a gate. */
 export interface Spare {
@@ -54,6 +54,8 @@ export class Resident {
   crossing: string | undefined;
   /** As last read. */
   party: PartyRecord | undefined;
+  #movedTo: Point | undefined;
+  #facing = 1;
 
   constructor(record: PlayerRecord) {
     this.record = record;
@@ -65,10 +67,28 @@ export class Resident {
   }
 
   get dirty(): boolean {
-    return this.record !== this.saved;
+    return this.record !== this.saved || this.#movedTo !== undefined;
+  }
+
+  /** The record's place, or the one that its next change will bring in. */
+  get place(): Place {
+    return this.#movedTo ?? this.record.place;
+  }
+
+  /** A hero moves at every step, which is too often to replace its record. */
+  moveTo(place: Point, facing: number): void {
+    this.#movedTo = place;
+    this.#facing = facing;
+  }
+
+  /** Brings the last move into the record. */
+  settle(): void {
+    if (this.#movedTo) this.change({});
   }
 
   change(fields: Partial<PlayerRecord>): void {
-    this.record = { ...this.record, ...fields };
+    const moved = this.#movedTo && { place: this.#movedTo, facing: this.#facing };
+    this.#movedTo = undefined;
+    this.record = Object.assign({ ...this.record }, moved, fields);
   }
 }

@@ -21,6 +21,7 @@ export class Saves {
   #parties: RoomWrite['parties'];
   #next: Deferred<boolean> | undefined;
   #running = false;
+  #withMoves = false;
   #release: 'no' | 'next' | 'taken' = 'no';
 
   constructor(room: Room, { epoch, seq, data }: RoomRecord) {
@@ -58,6 +59,12 @@ export class Saves {
 
   /** True once all that has changed so far is on disk. False if the room closed without knowing. */
   save(): Promise<boolean> {
+    this.#withMoves = true;
+    return this.commit();
+  }
+
+  /** As `save`, but it may leave out the players who have only moved. Their own save is due soon. */
+  commit(): Promise<boolean> {
     if (!this.accepting) return Promise.resolve(false);
     this.#next ??= deferred();
     if (!this.#running) {
@@ -85,8 +92,12 @@ export class Saves {
   async #write(): Promise<boolean> {
     const room = this.#room;
     const { data, full } = room;
-    const changed = [...room.residents.values()]
-      .filter((resident) => resident.dirty)
+    const residents = [...room.residents.values()];
+    // Where a hero may stand can depend on the room's data, so the two are never saved apart.
+    if (this.#withMoves || data !== this.#savedData) for (const each of residents) each.settle();
+    this.#withMoves = false;
+    const changed = residents
+      .filter((resident) => resident.record !== resident.saved)
       .map((resident) => ({ resident, record: resident.record }));
     if (this.#release === 'next') this.#release = 'taken';
     const release = this.#release === 'taken';

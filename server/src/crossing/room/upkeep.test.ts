@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fakeCluster, PROMPT } from '../testing/fake-cluster.ts';
 import { RIGHT, twoHalls } from '../testing/worlds.ts';
+import { sleep } from '../waits.ts';
 
 const counting = {
   world: twoHalls(),
@@ -26,6 +27,40 @@ test('a room opens on demand, costs no ticks while empty, and is released when i
     node: null,
     data: { value: { visits: 1 } },
   });
+});
+
+test("a crossing's commit leaves out those who only moved, unless the room's data changed", async () => {
+  const cluster = await fakeCluster(counting, { limits: { saveMs: 60_000 } });
+  const ann = await cluster.join('ann');
+  const room = cluster.room('a#0');
+  const savedAfterCommit = async () => {
+    void room.saves.commit();
+    await cluster.clock.until(() => room.saves.idle);
+    return cluster.store.players.get('ann').place.x;
+  };
+  const start = await savedAfterCommit();
+  await ann.hold(RIGHT, 200);
+  await cluster.clock.run(200);
+  expect(await savedAfterCommit()).toBe(start);
+  room.play.handle.update((edit) => edit(room.play.handle).visits++);
+  expect(await savedAfterCommit()).toBe(ann.hero.x);
+  expect(ann.hero.x).toBeGreaterThan(start);
+});
+
+test('a moving hero is saved within a second, also in a room that is always committing', async () => {
+  const cluster = await fakeCluster({ world: twoHalls() });
+  const ann = await cluster.join('ann');
+  const { saves } = cluster.room('a#0');
+  const write = cluster.store.write.bind(cluster.store);
+  cluster.store.write = (...args) => {
+    void saves.commit();
+    return sleep(cluster.clock, 20).then(() => write(...args));
+  };
+  void saves.commit();
+  await ann.hold(RIGHT, 200);
+  await cluster.clock.run(200);
+  await cluster.clock.until(() => cluster.store.players.get('ann').place.x === ann.hero.x, 1100);
+  expect(saves.idle).toBe(false);
 });
 
 test('a moving hero is saved every second, and a room in which nothing changes is not written', async () => {

@@ -14,7 +14,7 @@ export function sweepRoom(room: Room, now: number): void {
     if (done) room.residents.delete(resident.id);
   }
   // Early by one sweep, so that no change waits longer than the limit.
-  if (now - room.savedAt > limits.saveMs - limits.sweepMs && room.saves.idle) {
+  if (now - room.savedAt > limits.saveMs - limits.sweepMs) {
     room.savedAt = now;
     if (room.saves.dirty) void room.saves.save();
   }

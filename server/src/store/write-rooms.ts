@@ -1,0 +1,59 @@
+import { CompiledQuery, type Transaction } from 'kysely';
+import type { RoomWrite } from '../crossing/records.ts';
+import type { Database } from './database.ts';
+import {
+  FENCE_IN_POSTGRES,
+  type Found,
+  fenceInSqlite,
+  postgresValues,
+  type Verdict,
+  verdictOf,
+} from './fence.ts';
+import { changeParties } from './sql-parties.ts';
+import { keepPrivateRoom } from './sql-private-rooms.ts';
+import type { Tables } from './tables.ts';
+
+/** Rows in one statement, well under either database's limit on parameters. */
+const ROWS_PER_STATEMENT = 1000;
+
+/** Applies each write that passes its fence, all in one transaction. */
+export async function writeRooms(database: Database, writes: RoomWrite[]): Promise<Verdict[]> {
+  const judge = (rows: Found[]) =>
+    writes.map((write) =>
+      verdictOf(
+        write,
+        rows.find(({ key }) => key === write.key),
+      ),
+    );
+  if (database.kind === 'postgres' && !writes.some(hasExtras)) {
+    const statement = { name: 'fence', text: FENCE_IN_POSTGRES, values: postgresValues(writes) };
+    return judge((await database.pool.query<Found>(statement)).rows);
+  }
+  return database.db.transaction().execute(async (trx) => {
+    const fence = () => CompiledQuery.raw(FENCE_IN_POSTGRES, postgresValues(writes));
+    const verdicts =
+      database.kind === 'sqlite'
+        ? writes.map((write) => fenceInSqlite(database.prepare, write))
+        : judge((await trx.executeQuery<Found>(fence())).rows);
+    const rest = writes.filter((write, i) => verdicts[i] === 'applied' && hasExtras(write));
+    if (rest.length > 0) await writeExtras(trx, database, rest);
+    return verdicts;
+  });
+}
+
+function hasExtras({ gifts, keepMs, parties }: RoomWrite): boolean {
+  return gifts.length > 0 || keepMs !== undefined || parties !== undefined;
+}
+
+/** What few writes have, besides a room and its players. */
+async function writeExtras(trx: Transaction<Tables>, database: Database, writes: RoomWrite[]) {
+  const gifts = writes.flatMap((write) => write.gifts);
+  while (gifts.length > 0) {
+    await trx.insertInto('gifts').values(gifts.splice(0, ROWS_PER_STATEMENT)).execute();
+  }
+  for (const { key, keepMs } of writes) {
+    if (keepMs !== undefined) await keepPrivateRoom(trx, database, key, keepMs);
+  }
+  const changes = writes.flatMap((write) => write.parties ?? []);
+  if (changes.length > 0) await changeParties(trx, database, changes);
+}
