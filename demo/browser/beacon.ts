@@ -1,3 +1,4 @@
+import { Sprite, Texture } from 'pixi.js';
 import { across, box, down, erase, fill, inked, many, stroke, times } from './brush.ts';
 import { burn, ease, figure, FIRELIGHT, flame, flicker, group, light, part } from './parts.ts';
 import { story } from './story.ts';
@@ -32,8 +33,11 @@ export const beacon = figure((body) => {
   const beams = times(7, (i) => Object.assign(ray(), { rotation: i * 0.9, blendMode: 'add' }));
   const rays = group(...beams);
   rays.y = BOWL - 40;
+  rays.scale.set(9);
   const fires = [-30, 30, 0].map((x) => flame(x, BOWL));
-  body.addChild(rays, glow, ...fires, pillar());
+  // Far larger than the screen. It lies under the heroes, so their lanterns are all that is left.
+  const night = new Sprite({ texture: Texture.WHITE, tint: 0x080618, anchor: 0.5, scale: 6000 });
+  body.addChild(rays, glow, ...fires, pillar(), night);
   let lit: number | undefined;
   return ({ data }, time, seconds) => {
     const goal = Number(data.lit ?? story.progress.finished ?? false);
@@ -43,7 +47,8 @@ export const beacon = figure((body) => {
     glow.visible = rays.visible = lit > 0.01;
     glow.alpha = 0.8 * lit * flicker(time);
     rays.alpha = 0.35 * lit;
-    rays.scale.set(9);
+    night.visible = data.lit === false;
+    night.alpha = 0.62 * (1 - lit);
     rays.rotation = time / 9;
   };
 });

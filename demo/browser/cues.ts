@@ -1,6 +1,6 @@
 // The sound and the sparks of each thing that can happen.
 import { PARTICLE_PRESETS, type ParticlePreset } from 'waygate/pixi';
-import type { CueName, Messages } from '../contract.ts';
+import type { CueName } from '../contract.ts';
 import { bells, type Sound, thud } from './sounds.ts';
 
 const { debris, dust, fireworks, ring, star } = PARTICLE_PRESETS;
@@ -44,19 +44,3 @@ export const CUES: Record<CueName, { sound: Sound; sparks: ParticlePreset; rise:
   victory: { sound: bells(0.18, 3, 7, 10, 15, 10, 15, 19), sparks: BLAZE, rise: 0 },
   beacon: { sound: bells(0.2, -9, 3, 10, 15, 19, 22, 27, 31), sparks: BLAZE, rise: 3.2 },
 };
-
-const SHELL_COLOURS = [
-  FIRE,
-  ['#ff6f91', '#ffc8d8'],
-  ['#58e8b8', '#d8fff0'],
-  ['#68b8ff', '#c8a8ff'],
-];
-
-export function shell({ shape }: Messages['fireworks']): ParticlePreset {
-  const colors = SHELL_COLOURS[Math.floor(Math.random() * SHELL_COLOURS.length)] ?? FIRE;
-  const preset = PARTICLE_PRESETS[shape];
-  const count = shape === 'fireworks' ? 110 : 56;
-  return { ...preset, count, colors, life: 1.7, gravity: 22, launch: 90 + Math.random() * 60 };
-}
-
-export const BANG = { ...thud(0.6, -14, -19), gain: 0.12 };

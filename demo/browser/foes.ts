@@ -81,7 +81,7 @@ const wings = part([180, 176, 30, 30], (brush) => {
   wing(brush, 'M4 0Q30-110-62-168q-8 22-26 24q0 20-18 28q6 18-8 34Q-70-30 4 0z', [-52, -98, 23]);
 });
 
-const moth = part([100, 110, 110, 50], (brush, dice) => {
+const moth = part([100, 110, 120, 50], (brush, dice) => {
   const belly = 'M0-20Q-60-28-94 14Q-46 40 0 22z';
   inked(brush, '#30244c', belly);
   inside(brush, belly, () =>
@@ -98,12 +98,13 @@ const moth = part([100, 110, 110, 50], (brush, dice) => {
   );
   inked(brush, '#d8c8e0', tufts);
   fill(brush, '#d8c8e0', oval(12, -2, 26, 24));
-  for (const reach of [0, 26]) {
-    const feather = many(
-      8,
-      (i) =>
-        `M${46 + i * (2 + reach / 8) + i * i * 0.2} ${-28 - i * (9 - reach / 12)}m-9-4l9 4l9 2`,
+  for (const lean of [0.35, 0.9]) {
+    const at = (i: number) => `${46 + i * 2 + i * i * lean * 0.6} ${-20 - i * (10 - lean * 3)}`;
+    const barbs = many(
+      7,
+      (i) => `M${at(i + 2)}l${lean * 5 - 9}-7M${at(i + 2)}l${11 - lean * 3} ${lean * 5 - 4}`,
     );
+    const feather = `M${at(0)}${many(10, (i) => `L${at(i)}`)}${barbs}`;
     stroke(brush, INK, 6, feather);
     stroke(brush, '#e8c0c8', 2.5, feather);
   }
@@ -119,13 +120,13 @@ const FLIGHT: Record<
   GloamAct,
   { beats: number; sweep: number; raised: number; tilt: number; eyes: number }
 > = {
-  sleep: { beats: 0.25, sweep: 0.04, raised: 0.4, tilt: 0.1, eyes: 0x584868 },
-  hover: { beats: 2.2, sweep: 0.6, raised: 0.45, tilt: -0.25, eyes: DANGER },
-  aim: { beats: 6, sweep: 0.2, raised: 0.9, tilt: 0.2, eyes: DANGER },
+  sleep: { beats: 0.25, sweep: 0.04, raised: 0.7, tilt: 0.1, eyes: 0x584868 },
+  hover: { beats: 2.2, sweep: 0.45, raised: 0.7, tilt: -0.25, eyes: DANGER },
+  aim: { beats: 6, sweep: 0.15, raised: 1, tilt: 0.2, eyes: DANGER },
   swoop: { beats: 5, sweep: 0.1, raised: 0.4, tilt: 0.08, eyes: DANGER },
   rest: { beats: 0.8, sweep: 0.08, raised: 0.3, tilt: 0.2, eyes: 0xffe090 },
   hit: { beats: 8, sweep: 0.4, raised: 0.7, tilt: -0.6, eyes: 0xffffff },
-  flee: { beats: 4, sweep: 0.7, raised: 0.35, tilt: -0.5, eyes: DANGER },
+  flee: { beats: 4, sweep: 0.55, raised: 0.6, tilt: -0.5, eyes: DANGER },
 };
 
 const pip = part([12, 12, 12, 12], (brush) => inked(brush, '#fff', 'M0-9L7 0L0 9L-7 0z', 4));
@@ -156,7 +157,7 @@ export const gloam = figure((body) => {
     aura.alpha = act === 'hover' ? 0.35 : 0.7;
 
     const most = Number(data.of ?? 0);
-    while (health.children.length < most) health.addChild(pip(0, -190));
+    while (health.children.length < most) health.addChild(pip(0, -220));
     health.children.forEach((one, i) => {
       one.visible = i < most;
       one.x = (i - (most - 1) / 2) * 22;

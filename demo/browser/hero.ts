@@ -54,6 +54,7 @@ export function apprentice(first: Apprentice, { tile }: { tile: number }): Figur
       const hurt = own ? secondsSince(story.hurtAt) : HURT_SECONDS;
       rig.whole.tint = hurt < HURT_SECONDS && hurt % 0.4 < 0.2 ? 0xff6070 : 0xffffff;
       rig.back.visible = pose === 'door-in' || pose === 'climb';
+      rig.face.visible = !rig.back.visible;
       rig.eyes.scale.y = time % 3.7 < 0.12 || pose === 'kneel' || pose === 'vanish' ? 0.2 : 1;
     },
   };
@@ -88,7 +89,8 @@ function assemble({ name, own }: Apprentice) {
   for (const piece of [collar, ...scarf]) piece.tint = wool ?? 0xffffff;
 
   const [eyes, back, hat] = [parts.eyes(7.5, -12), parts.backOfHead(), group(brim, hatTip)];
-  const head = group(parts.head(), eyes, back, hat);
+  const face = group(parts.head(), eyes);
+  const head = group(face, back, hat);
   head.y = -27;
   const glow = light(FIRELIGHT, own ? 6 : 3.5, 0, 17);
   const lantern = group(glow, parts.lantern());
@@ -104,6 +106,7 @@ function assemble({ name, own }: Apprentice) {
     frontLeg,
     backLeg,
     head,
+    face,
     eyes,
     back,
     hat,

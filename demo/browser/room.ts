@@ -1,6 +1,7 @@
 // All that belongs to a room as a whole: its weather, its sparks and its words.
 import { type Figure, type Look, type SeenRoom } from 'waygate/pixi';
-import { BANG, CUES, shell } from './cues.ts';
+import { CUES } from './cues.ts';
+import { fireworks } from './fireworks.ts';
 import { type Apprentice, apprentice } from './hero.ts';
 import { group } from './parts.ts';
 import { span } from './pulley.ts';
@@ -9,12 +10,14 @@ import { Speech } from './speech.ts';
 import { room, story } from './story.ts';
 import { weather } from './weather.ts';
 
-/** About as long as a shell climbs. */
-const CLIMB_SECONDS = 0.8;
+/** The cues that come of a swing of the lantern. */
+const SWINGS = new Set(['knock', 'break', 'strike', 'lamp', 'beacon']);
 
-export const roomLook: Look<SeenRoom> = (first, { tile, audio, burst }) => {
+export const roomLook: Look<SeenRoom> = (first, surrounds) => {
+  const { tile, audio, burst } = surrounds;
   const { scene } = first;
-  const figures = [weather(first), ...(scene.kind === 'menu' ? [watcher(tile)] : [])];
+  const figures = [weather(first), fireworks(first, surrounds)];
+  if (scene.kind === 'menu') figures.push(watcher(tile));
   const speech = new Speech();
   const view = group(...span(scene), ...figures.map((figure) => figure.view));
   view.on('destroyed', () => speech.remove());
@@ -25,12 +28,7 @@ export const roomLook: Look<SeenRoom> = (first, { tile, audio, burst }) => {
     sound(audio, cue.sound);
     burst(cue.sparks, { x, y: y - cue.rise * tile });
     if (name === 'hurt') story.hurtAt = performance.now();
-    if (['knock', 'break', 'strike', 'lamp', 'beacon'].includes(name))
-      story.swungAt = performance.now();
-  };
-  room.fireworks = (launch) => {
-    sound(audio, BANG, CLIMB_SECONDS);
-    burst(shell(launch), launch);
+    if (SWINGS.has(name)) story.swungAt = performance.now();
   };
   return {
     view,

@@ -23,13 +23,12 @@ export function thud(seconds: number, ...notes: number[]): Sound {
 export function sound(
   audio: Play['audio'],
   { notes, gap, seconds, wave, gain, slide }: Sound,
-  delay = 0,
 ): void {
   const bus = audio.bus('actors');
   if (bus?.context.state !== 'running') return;
   const { context } = bus;
   notes.forEach((note, i) => {
-    const [start, pitch] = [context.currentTime + delay + i * gap, 220 * 2 ** (note / 12)];
+    const [start, pitch] = [context.currentTime + i * gap, 220 * 2 ** (note / 12)];
     const oscillator = new OscillatorNode(context, { type: wave });
     const envelope = new GainNode(context, { gain: 0 });
     oscillator.frequency

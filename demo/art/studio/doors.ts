@@ -50,7 +50,7 @@ function door(brush: Brush, light: string, dark: string): void {
 }
 
 function stones(brush: Brush, dice: Dice, left: number, top: number, width: number): void {
-  const wall = box(left, top, width, 256 - top);
+  const wall = box(left, top, width, 266 - top);
   inked(brush, '#1e1c2e', wall);
   inside(brush, wall, () => {
     for (let y = top + 10, row = 0; y < 262; y += 19, row++) {
@@ -196,6 +196,18 @@ export const doors: Sheet = {
         'M0 256Q70 230 92 196l14-6l8-112l-9-8v-8h46v8l-9 8l8 112l18 8Q196 236 256 256zM104 36q18-10 24-32q6 22 24 32z',
       );
       stroke(brush, '#fff', 3, 'M113 34v30M143 34v30');
+    },
+    flue: (brush, dice) => stones(brush, dice, 76, -10, 104),
+    sails(brush) {
+      brush.translate(128, 128);
+      const lattice = many(9, (i) => `M0 ${-36 - i * 10.5}h26`);
+      times(4, () => {
+        brush.rotate(Math.PI / 2);
+        fill(brush, '#fff5', box(0, -120, 26, 84));
+        stroke(brush, '#fff', 1.5, `${lattice}M13-36v-84M26-36v-84`);
+        stroke(brush, '#fff', 4.5, 'M0 0V-124');
+      });
+      fill(brush, '#fff', oval(0, 0, 10));
     },
   },
 };
