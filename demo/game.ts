@@ -1,4 +1,5 @@
 // The Lamplighter: what `waygate serve` plays when it is given no world.
+import { physics } from 'waygate/physics';
 import { defineGame } from 'waygate/server';
 import { BLOWS, HEARTS } from './contract.ts';
 import { playerSchema, roomSchema } from './play/data.ts';
@@ -30,6 +31,7 @@ export default defineGame({
     },
   },
   room: { schema: roomSchema, sync: { fight: 'room' } },
+  physics,
   entities: {
     sign,
     folk,

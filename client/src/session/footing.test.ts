@@ -1,7 +1,7 @@
 // A real room and a real Visit, with 100 ms each way between them, on a fake clock.
 import { jest } from '@jest/globals';
 import { fakeCluster } from '#server/crossing/testing/fake-cluster';
-import { body } from '#server/physics/index';
+import { physics } from '#server/physics/index';
 import { mirror } from '#server/rooms/mirror';
 import { NO_INPUT } from '#shared/movement/body';
 import { RoomState } from '#shared/state';
@@ -18,7 +18,7 @@ afterEach(() => jest.restoreAllMocks());
 /** `play` holds some buttons, and returns the hero and the entity `b1` as each frame drew them. */
 async function farAway(map, entities) {
   const world = defineWorld({ scenes: { a: { map, markers: { b: 'b', w: 'weight' } } } });
-  const cluster = await fakeCluster({ world, entities, timing: 'instant' });
+  const cluster = await fakeCluster({ world, physics, entities, timing: 'instant' });
   const { clock } = cluster;
   const { current: socket, room: key } = await cluster.join('ann');
   const room = cluster.room(key);
@@ -101,8 +101,8 @@ test('a rider is drawn on its platform as that goes round, standing or walking',
 
 test('a hero that walks onto a pan sinks with it, and never bobs', async () => {
   const { play } = await farAway('.@.....w\n##.b.###\n##...###\n##...###\n########', {
-    b: body({ size: { width: 3, height: 1 }, slides: { y: 2 }, pulls: 'weight' }),
-    weight: body({ slides: { y: -2 }, mass: 1.5 }),
+    b: { size: { width: 3, height: 1 }, body: { slides: { y: 2 }, pulls: 'weight' } },
+    weight: { body: { slides: { y: -2 }, mass: 1.5 } },
   });
   const frames = [...(await play({ moveX: 1 }, 250)), ...(await play({}, 2000))];
   expect(frames.at(-1).y).toBeCloseTo(48);
@@ -111,7 +111,7 @@ test('a hero that walks onto a pan sinks with it, and never bobs', async () => {
 });
 
 test('a hero that pushes a crate stays against it, at an even pace', async () => {
-  const { play } = await farAway(`@.b${'.'.repeat(17)}\n${'#'.repeat(20)}`, { b: body() });
+  const { play } = await farAway(`@.b${'.'.repeat(17)}\n${'#'.repeat(20)}`, { b: { body: {} } });
   const start = await play({ moveX: 1 }, 1000);
   const pushing = await play({ moveX: 1 }, 2000);
   const end = await play({}, 1000);

@@ -6,6 +6,7 @@ import type { Gate } from '#shared/world/gate';
 import type { World } from '#shared/world/world';
 import type { WorldOptions } from '../worlds/load.ts';
 import type { Entity, Frozen, GameRoom, GameServer, Player, PlayerParty } from './api.ts';
+import type { BodyOptions, Physics } from './physics.ts';
 
 /** Any Standard Schema: zod, Valibot, ArkType. It must validate without waiting. */
 export interface Schema<T> {
@@ -52,6 +53,8 @@ export interface EntityDefinition<P = unknown, R = unknown, G = unknown> {
   size?: { width: number; height: number };
   /** Heroes cannot pass it, and ride it when it moves. `top` is a one-way platform. */
   solid?: boolean | 'top';
+  /** It has weight, and is solid by default. The game needs `physics` for it. */
+  body?: BodyOptions<P, R, G>;
   /** For entities from markers: asked when the room opens, and whenever its data has changed. */
   exists?(context: InRoom<P, R, G> & { id: string }): boolean;
   onTick?: Hook<InRoom<P, R, G> & { entity: Entity }>;
@@ -87,6 +90,8 @@ export interface GameDefinition<P = unknown, R = unknown, M = unknown, G = unkno
   rules?: Record<string, (context: NoInfer<WithPlayer<P, R, G>> & { gate: Gate }) => Verdict>;
   /** By the types of the markers that place them. */
   entities?: Record<string, NoInfer<EntityDefinition<P, R, G>>>;
+  /** `physics` from `waygate/physics`, if any entity has a `body`. */
+  physics?: Physics;
   /** What clients may send. Handled only while the sender's hero is playing. */
   messages?: {
     [K in keyof M]: {

@@ -12,6 +12,7 @@ import { Regions } from '../play/regions.ts';
 import { RoomPlay } from '../play/room-play.ts';
 import { DataKind, validate } from './data.ts';
 import type { AnyGame } from './define-game.ts';
+import { BODY, checkBodies } from './physics.ts';
 
 export interface PreparedGame extends Game {
   definition: AnyGame;
@@ -76,6 +77,7 @@ const DEFINITION = z
       z.strictObject({
         size: z.object({ width: z.number().positive(), height: z.number().positive() }).optional(),
         solid: z.literal([true, false, 'top']).optional(),
+        body: BODY.optional(),
         exists: hook,
         onTick: hook,
         onTouch: hook,
@@ -84,6 +86,7 @@ const DEFINITION = z
     ),
     messages: z.record(z.string(), z.strictObject({ schema, handle: hook })),
     gifts: z.strictObject({ schema, apply: hook }),
+    physics: hook,
     signIn: hook,
     admit: hook,
     mayJoin: hook,
@@ -97,7 +100,8 @@ const DEFINITION = z
     onRefuse: hook,
   })
   .partial()
-  .extend({ world: z.custom((value) => Boolean(value), 'a game needs a world') });
+  .extend({ world: z.custom((value) => Boolean(value), 'a game needs a world') })
+  .superRefine(checkBodies);
 
 const PASSIVE = [
   'world',

@@ -1,24 +1,11 @@
 import { type Body, FrictionJoint } from 'planck';
 import { type Solid, Solidity, solidOf } from '#shared/movement/solids';
 import { boxAt, clamp, type Point } from '#shared/world/geometry';
-import type { Entity, GameRoom } from '../game/api.ts';
+import type { GameRoom } from '../game/api.ts';
+import type { BodyEntity, BodyOptions } from '../game/physics.ts';
 import { addBox, FRICTION, GRAZE, PIXELS_PER_METRE, toMetres, toPixels } from './boxes.ts';
 import { FIXED } from './terrain.ts';
 import { distance, Track } from './track.ts';
-
-export interface BodyOptions<P = unknown, R = unknown, G = unknown> {
-  /** In heroes; 1 by default. */
-  mass?: number;
-  /** A straight track from its marker to this many tiles off. Without one it is loose. */
-  slides?: { x?: number; y?: number };
-  /** A rope over pulleys to the nearest sliding body of this kind. Their tracks end together. */
-  pulls?: string;
-  /** A loose body that was moved goes back to its marker once it has lain still for some seconds. */
-  returns?: {
-    after: number;
-    unless?(context: { room: GameRoom<P, R, G>; entity: Entity }): boolean;
-  };
-}
 
 /** A track's drag, per second. Half a hero too much then moves a pulley at about 3 tiles a second. */
 const DRAG = 4;
@@ -32,16 +19,13 @@ const SNAP = 0.3;
 
 /** One entity's body in a simulation. Its position is the entity's: the middle of its foot. */
 export class Part {
-  readonly entity: Entity;
+  readonly entity: BodyEntity;
   readonly options: BodyOptions;
   readonly body: Body;
   readonly track: Track | undefined;
-  /** The last tick in which its entity was there. */
-  seenAt = 0;
   /** The heroes that it carries. One astride two bodies counts half. */
   load = 0;
   readonly #home: Point;
-  readonly #solid: number;
   /** In metres. */
   readonly #tile: number;
   readonly #gravity: number;
@@ -53,21 +37,25 @@ export class Part {
   #strayed = false;
   #stillTicks = 0;
 
-  constructor(frame: Body, entity: Entity, options: BodyOptions, solid: boolean | 'top') {
+  constructor(frame: Body, entity: BodyEntity, options: BodyOptions) {
     const { scene, rules } = entity.space;
     const { mass = 1, slides } = options;
     const world = frame.getWorld();
     this.entity = entity;
     this.options = options;
     this.#home = { x: entity.x, y: entity.y };
-    this.#solid = solid === 'top' ? Solidity.top : solid ? Solidity.full : Solidity.none;
     this.#tile = scene.tile / PIXELS_PER_METRE;
     this.#gravity = rules.tuning.gravity * this.#tile;
     this.#shown = { ...this.#home };
     const position = toMetres(this.#home);
     const motion = slides ? { linearDamping: DRAG } : { bullet: true };
     this.body = world.createDynamicBody({ position, fixedRotation: true, ...motion });
-    addBox(this.body, boxAt({ x: 0, y: 0 }, entity), solid === 'top', slides && FIXED);
+    addBox(
+      this.body,
+      boxAt({ x: 0, y: 0 }, entity),
+      entity.solid === Solidity.top,
+      slides && FIXED,
+    );
     this.body.setMassData({ mass, center: { x: 0, y: 0 }, I: 0 });
     if (slides) {
       const by = { x: (slides.x ?? 0) * scene.tile, y: (slides.y ?? 0) * scene.tile };
@@ -81,8 +69,7 @@ export class Part {
 
   /** As heroes meet it. */
   get solid(): Solid | undefined {
-    const { id, x, y, width, height } = this.entity;
-    return this.#solid ? solidOf(id, { x, y, width, height, solid: this.#solid }) : undefined;
+    return this.entity.solid ? solidOf(this.entity.id, this.entity) : undefined;
   }
 
   /** Takes up a move that is not its own: by the game, or by a hero in the way. True if any. */
@@ -97,7 +84,8 @@ export class Part {
   }
 
   /** The last thing before a step. `push` is how many more heroes push one way than the other. */
-  prepare(push: Point): void {
+  prepare(load: number, push: Point): void {
+    this.load = load;
     const { body, track } = this;
     const { rules, dt } = this.entity.space;
     if (!track && rules.view === 'platformer') this.#stopAtLedge(dt);
@@ -106,7 +94,7 @@ export class Part {
       if (gives && push[axis] !== 0) this.#push(axis, push[axis], dt);
     }
     if (!body.isAwake()) return;
-    body.applyForceToCenter({ x: 0, y: this.load * this.#gravity }, false);
+    body.applyForceToCenter({ x: 0, y: load * this.#gravity }, false);
     const most = this.#tile * (track ? FASTEST_SLIDE : rules.tuning.fallSpeed);
     const { x, y } = body.getLinearVelocity();
     const share = Math.min(1, most / Math.hypot(x, y) || 1);

@@ -2,10 +2,10 @@ import { type Body, type Joint, World } from 'planck';
 import { Space } from '#shared/movement/space';
 import type { Rules } from '#shared/rules';
 import type { Entity, GameRoom } from '../game/api.ts';
-import { DataError } from '../game/data.ts';
+import type { Bodies } from '../game/physics.ts';
 import { filterContact, toMetres } from './boxes.ts';
 import { effortsOn } from './efforts.ts';
-import { type BodyOptions, Part } from './part.ts';
+import { Part } from './part.ts';
 import { buildTerrain } from './terrain.ts';
 import { distance } from './track.ts';
 
@@ -19,9 +19,7 @@ export class Simulation {
   #terrain: Body | undefined;
   /** The scene as a hero meets it. */
   #space: Space;
-  #ropes: Joint[] = [];
-  #partsChanged = false;
-  #ticks = -1;
+  readonly #ropes: Joint[] = [];
 
   constructor(room: GameRoom, rules: Rules) {
     const down = rules.view === 'platformer' ? rules.tuning.gravity * room.scene.tile : 0;
@@ -32,19 +30,20 @@ export class Simulation {
     this.#frame = this.#world.createBody();
   }
 
-  /** Each body's entity calls this in each tick. The first call of a tick moves them all. */
-  tick(entity: Entity, options: BodyOptions, solid: boolean | 'top'): void {
-    const last = this.#ticks;
-    this.#ticks = this.#room.ticks;
-    if (last !== this.#ticks) this.#advance(last);
-    let part = this.#parts.get(entity);
-    const known = part !== undefined;
-    part ??= new Part(this.#frame, entity, options, solid);
-    part.seenAt = this.#ticks;
-    if (known) return part.review(this.#room);
-    this.#parts.set(entity, part);
-    this.#partsChanged = true;
-    this.#checkPulls(part);
+  tick(bodies: Bodies): void {
+    const changed = [this.#followScene(), this.#followBodies(bodies)].includes(true);
+    const parts = [...this.#parts.values()];
+    const moved = parts.filter((part) => part.read()).length > 0;
+    const efforts = effortsOn(parts, this.#room.players, this.#space);
+    if (changed || moved || efforts.some(({ part, load }) => load !== part.load)) {
+      for (const { body } of parts) body.setAwake(true);
+    }
+    for (const { part, load, push } of efforts) part.prepare(load, push);
+    if (parts.some(({ body }) => body.isAwake())) {
+      this.#world.step(this.#space.dt);
+      for (const part of parts) part.write();
+    }
+    for (const part of parts) part.review(this.#room);
   }
 
   travelled(name: string): number {
@@ -54,32 +53,6 @@ export class Simulation {
       if (track && named) farthest = Math.max(farthest, track.shareAt(entity));
     }
     return farthest;
-  }
-
-  #advance(lastTick: number): void {
-    let disturbed = this.#followScene();
-    for (const part of this.#parts.values()) {
-      if (part.seenAt === lastTick) continue;
-      this.#untie();
-      this.#world.destroyBody(part.body);
-      this.#parts.delete(part.entity);
-      this.#partsChanged = true;
-    }
-    const parts = [...this.#parts.values()];
-    if (this.#partsChanged) this.#tie(parts);
-    disturbed ||= this.#partsChanged;
-    this.#partsChanged = false;
-    for (const part of parts) disturbed = part.read() || disturbed;
-    const efforts = effortsOn(parts, this.#room.players, this.#space);
-    for (const { part, load } of efforts) {
-      disturbed ||= load !== part.load;
-      part.load = load;
-    }
-    if (disturbed) for (const { body } of parts) body.setAwake(true);
-    for (const { part, push } of efforts) part.prepare(push);
-    if (!parts.some(({ body }) => body.isAwake())) return;
-    this.#world.step(this.#space.dt);
-    for (const part of parts) part.write();
   }
 
   /** True if the terrain is new. */
@@ -93,12 +66,23 @@ export class Simulation {
     return true;
   }
 
-  #untie(): void {
+  /** True if any has come or gone. */
+  #followBodies(bodies: Bodies): boolean {
+    const gone = [...this.#parts.values()].filter(({ entity }) => !bodies.has(entity));
+    if (gone.length === 0 && bodies.size === this.#parts.size) return false;
     for (const rope of this.#ropes.splice(0)) this.#world.destroyJoint(rope);
+    for (const { entity, body } of gone) {
+      this.#world.destroyBody(body);
+      this.#parts.delete(entity);
+    }
+    for (const [entity, options] of bodies) {
+      if (!this.#parts.has(entity)) this.#parts.set(entity, new Part(this.#frame, entity, options));
+    }
+    this.#tie([...this.#parts.values()]);
+    return true;
   }
 
   #tie(parts: Part[]): void {
-    this.#untie();
     for (const { track, options } of parts) {
       if (!track) continue;
       const [nearest] = parts
@@ -108,12 +92,5 @@ export class Simulation {
       const rope = nearest && this.#world.createJoint(track.ropeTo(nearest));
       if (rope) this.#ropes.push(rope);
     }
-  }
-
-  #checkPulls({ entity, options: { pulls } }: Part): void {
-    const { scene, entities } = this.#room;
-    if (pulls === undefined || scene.markers.some(({ type }) => type === pulls)) return;
-    if (entities.some(({ kind }) => kind === pulls)) return;
-    throw new DataError(`${entity.id} pulls "${pulls}", and ${scene.id} has none of that kind`);
   }
 }

@@ -7,6 +7,7 @@ import type { EntityBody } from '../crossing/room/room.ts';
 import type { Entity, Player } from '../game/api.ts';
 import { DataError, toJson } from '../game/data.ts';
 import type { EntityDefinition } from '../game/define-game.ts';
+import type { BodyEntity, BodyOptions, Physics } from '../game/physics.ts';
 import type { RoomPlay } from './room-play.ts';
 
 class LiveEntity implements Entity, EntityBody {
@@ -71,6 +72,8 @@ export class Entities {
   readonly #live = new Map<string, LiveEntity>();
   /** The markers whose entity was there at the last review, even if it has been removed since. */
   readonly #placed = new Set<string>();
+  readonly #bodies = new Map<BodyEntity, BodyOptions>();
+  #simulation: ReturnType<Physics> | undefined;
   #reviewed: SavedData | undefined;
   #spawned = 0;
 
@@ -95,6 +98,7 @@ export class Entities {
     this.#live.delete(entity.id);
     this.#play.room.entities.delete(entity.id);
     this.#play.solids.remove(entity);
+    this.#bodies.delete(entity);
   }
 
   /** Brings the markers' entities in line with the room's data, if that has changed. */
@@ -119,7 +123,13 @@ export class Entities {
   }
 
   tick(): void {
-    const { hooks, handle: room } = this.#play;
+    const { hooks, handle: room, game } = this.#play;
+    if (this.#bodies.size > 0 || this.#simulation) {
+      hooks.call('physics', undefined, () => {
+        this.#simulation ??= game.definition.physics?.(room, game.rules);
+        this.#simulation?.tick(this.#bodies);
+      });
+    }
     for (const entity of this.all()) {
       const onTick = this.#definition(entity.kind)?.onTick;
       if (onTick && this.#live.has(entity.id)) {
@@ -157,7 +167,7 @@ export class Entities {
     const { room, scene } = this.#play;
     const limit = room.node.limits.entitiesPerRoom;
     if (this.#live.size >= limit) throw new DataError(`a room holds at most ${limit} entities`);
-    const { size: tiles, solid } = this.#definition(marker.type) ?? {};
+    const { size: tiles, body, solid = body !== undefined } = this.#definition(marker.type) ?? {};
     const pixels = (given: number | undefined, drawn: number) =>
       Math.max(1, Math.round(given ? given * scene.tile : drawn || scene.tile));
     const size = {
@@ -166,6 +176,7 @@ export class Entities {
     };
     const solidity = solid === 'top' ? Solidity.top : solid ? Solidity.full : Solidity.none;
     const entity = new LiveEntity(this.#play, marker, size, solidity);
+    if (body) this.#bodies.set(entity, body);
     if (solid) this.#play.solids.add(entity);
     this.#live.set(entity.id, entity);
     room.entities.set(entity.id, entity);

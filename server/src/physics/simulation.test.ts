@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { World } from 'planck';
 import { defineWorld } from '#shared/world/define-world';
 import { fakeCluster } from '../crossing/testing/fake-cluster.ts';
-import { body, travelled } from './index.ts';
+import { physics, travelled } from './index.ts';
 
 const MILL = `
   ....................##
@@ -23,6 +23,7 @@ async function open(scene, entities, game = {}) {
   const cluster = await fakeCluster({
     world: defineWorld({ ...game.world, scenes: { mill: { markers, ...scene }, loft } }),
     timing: 'instant',
+    physics,
     entities,
     ...game.fields,
   });
@@ -42,9 +43,9 @@ function openMill({ mass = 1.5, tile = 16, tickRate = 30, lift = 2 } = {}) {
   return open(
     { map: MILL, gates: { right: { at: '>', to: 'loft.left', requires: 'pulley' } } },
     {
-      pan: body({ size: { width: 3, height: 1 }, slides: { y: 2 }, pulls: 'portcullis' }),
-      portcullis: body({ size: { width: 1, height: 2 }, slides: { y: -lift }, mass }),
-      crate: body({ returns: { after: 3, unless: ({ room }) => raised(room) } }),
+      pan: { size: { width: 3, height: 1 }, body: { slides: { y: 2 }, pulls: 'portcullis' } },
+      portcullis: { size: { width: 1, height: 2 }, body: { slides: { y: -lift }, mass } },
+      crate: { body: { returns: { after: 3, unless: ({ room }) => raised(room) } } },
     },
     { world: { tile }, fields: { tickRate, rules: { pulley: ({ room }) => raised(room) } } },
   );
@@ -176,7 +177,7 @@ test('bodies at rest are not stepped, with a load or without', async () => {
 
 test('a crate crosses seams and platforms, drops down a hole of its own width, and returns', async () => {
   const map = '@c..........\n###--#-##.##\n#.#..#..#.##';
-  const { ann, cluster, get, walk } = await open({ map }, { crate: body() });
+  const { ann, cluster, get, walk } = await open({ map }, { crate: { body: {} } });
   await walk(ann, { moveX: 1 }, () => get('crate1').y > 17);
   expect(get('crate1').x).toBeCloseTo(152, -0.5);
   await cluster.clock.until(() => get('crate1').x === 24, 2000);
@@ -184,7 +185,7 @@ test('a crate crosses seams and platforms, drops down a hole of its own width, a
 
 test('a heavy crate takes two, and a gate stops it', async () => {
   const scene = { map: '@c...>\n######', gates: { right: { at: '>', to: 'loft.left' } } };
-  const { cluster, ann, get } = await open(scene, { crate: body({ mass: 6 }) });
+  const { cluster, ann, get } = await open(scene, { crate: { body: { mass: 6 } } });
   ann.input = { moveX: 1 };
   await cluster.clock.run(2000);
   expect(get('crate1').x).toBe(24);
@@ -196,7 +197,7 @@ test('a crate falls when the crate or the floor under it goes', async () => {
   let variant = '';
   const scene = { map: '.c\n@c\n##\n..\n##', variants: { after: '..\n..\n#.\n..\n##' } };
   const fields = { variant: () => variant };
-  const { cluster, get } = await open(scene, { crate: body() }, { fields });
+  const { cluster, get } = await open(scene, { crate: { body: {} } }, { fields });
   await cluster.clock.run(2000);
   get('crate2').remove();
   await cluster.clock.run(2000);
@@ -209,21 +210,25 @@ test('a crate falls when the crate or the floor under it goes', async () => {
 test('seen from above, a crate is pushed any way and stays where it is left', async () => {
   const fields = { movement: { view: 'top-down' } };
   const map = `.@.\n.c.${'\n...'.repeat(8)}`;
-  const { cluster, ann, get } = await open({ map }, { crate: body() }, { fields });
+  const { cluster, ann, get } = await open({ map }, { crate: { body: {} } }, { fields });
   await ann.hold({ moveY: 1 }, 1000);
   await cluster.clock.run(3000);
   expect(get('crate1').x).toBe(24);
   expect((get('crate1').y - 32) / 16).toBeCloseTo(3, 0);
 });
 
-test('mistakes are named', async () => {
-  expect(() => body({ mass: 0 })).toThrow(/body\.mass/);
-  expect(() => body({ slides: {} })).toThrow('a track needs an x or a y');
-  expect(() => body({ pulls: 'door' })).toThrow('only one that slides can pull');
-  await expect(open({ map: '@\n#' }, { crate: body({ weight: 2 }) })).rejects.toThrow('weight');
-  const pan = body({ slides: { y: 1 }, pulls: 'door' });
-  const { errors } = await open({ map: '@p\n##' }, { pan });
-  expect(errors().map(({ err }) => err.message)).toEqual([
-    'pan1 pulls "door", and mill has none of that kind',
-  ]);
+test.each(
+  [
+    [{ mass: 0 }, 'game.entities.pan.body.mass: Too small'],
+    [{ weight: 2 }, 'Unrecognized key: "weight"'],
+    [{ slides: {} }, 'a track needs an x or a y'],
+    [{ pulls: 'pan' }, 'only one that slides can pull'],
+    [
+      { slides: { y: 1 }, pulls: 'door' },
+      'pan.body: it pulls "door", which is no kind that slides',
+    ],
+    [{}, 'pan.body: give the game "physics"', { physics: undefined }],
+  ].map(([body, error, fields]) => ({ body, error, fields })),
+)('refused: $error', async ({ body, error, fields }) => {
+  await expect(open({ map: '@\n#' }, { pan: { body } }, { fields })).rejects.toThrow(error);
 });
