@@ -29,7 +29,7 @@ export const fireworks: Look<SeenRoom> = (_first, { tile, audio, burst }) => {
   let launched = 0;
   room.fireworks = ({ x, y, shape }) => {
     const { flash, colors } = COLOURS[launched++ % COLOURS.length] ?? COLOURS[0];
-    const height = (5 + 3 * Math.random()) * tile;
+    const height = (5.5 + 2.5 * Math.random()) * tile;
     const explode = () => {
       const count = shape === 'fireworks' ? 130 : 50;
       burst({ ...PARTICLE_PRESETS[shape], ...SPARKS, count, colors }, { x, y: y - height });

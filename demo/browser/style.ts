@@ -13,5 +13,7 @@ export const STYLE = `
 body:is([data-state="playing"], [data-state="cutscene"]) .speech.shown { opacity: 1; }
 .speech b { display: block; color: #ffcf58; font-size: 0.8em; font-weight: 400; letter-spacing: 0.12em; text-transform: uppercase; }
 .bubble { top: 0; left: 0; max-width: min(22em, 92vw); padding: 0.5em 0.9em; border: 1px solid #ffd98a70; border-radius: 0.8em; background: #0d0c18e8; font-size: clamp(13px, 2.3vmin, 18px); }
-.caption { bottom: 17%; left: 50%; max-width: 88vw; translate: -50%; color: #ffe9c0; font-size: clamp(15px, 3.4vmin, 28px); font-style: italic; text-shadow: 0 1px 3px #000, 0 0 12px #000, 0 0 24px #000; }
+[data-state="cutscene"] .caption { bottom: 17%; }
+@media (any-pointer: coarse) and (orientation: portrait) { body .speech.caption { bottom: 24%; } }
+.caption { bottom: 6%; left: 50%; max-width: 88vw; translate: -50%; color: #ffe9c0; font-size: clamp(15px, 3.4vmin, 28px); font-style: italic; text-shadow: 0 1px 3px #000, 0 0 12px #000, 0 0 24px #000; }
 `;

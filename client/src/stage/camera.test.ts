@@ -31,6 +31,17 @@ test('keeps the floor of a cutscene above the lower bar', () => {
   expect([bar, origin.y + 800 * zoom]).toEqual([48, 480 - 48]);
 });
 
+test('shows a cutscene wide on an upright phone, and play close', () => {
+  const phone = { width: 416, height: 900, resolution: 1 };
+  const columns = (kind) => looking({ ...LARGE, kind }, phone, { x: 0, y: 0 }).sight.width / 16;
+  expect([columns('cutscene'), columns('gameplay')]).toEqual([26, 16]);
+});
+
+test('scales smooth art by any share that leaves a tile whole pixels', () => {
+  const zoom = (art) => looking({ ...LARGE, art }, { ...SCREEN, height: 600 }, { x: 0, y: 0 }).zoom;
+  expect([zoom({}), zoom({ smooth: true })]).toEqual([3, 2.5]);
+});
+
 test('centres a scene that is too small to fill the screen', () => {
   const { origin, zoom } = looking({ width: 64, height: 64, tile: 16 }, SCREEN, { x: 0, y: 0 });
   expect([origin.x + 32 * zoom, origin.y + 32 * zoom]).toEqual([320, 240]);

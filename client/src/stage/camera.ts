@@ -10,6 +10,8 @@ export interface Viewport extends Size {
 const VIEW = { cols: 16, rows: 15 };
 /** How much closer the camera may go to fill the screen with a small scene. */
 const CLOSEST = 1.5;
+/** The fewest columns in view in a cutscene, where the player cannot walk over to look. */
+const CUTSCENE_COLS = 26;
 /** The share of the screen's height that each of a cutscene's two bars takes. */
 const BAR = 0.1;
 /** The time in which it makes up two thirds of its distance from the hero. */
@@ -61,7 +63,11 @@ export class Camera {
 function zoomFor(scene: Scene, { width, height, resolution }: Viewport): number {
   const usual = Math.min(width / VIEW.cols, height / VIEW.rows) / scene.tile;
   const filling = Math.max(width / scene.width, height / scene.height);
-  const zoom = clamp(filling, usual, usual * CLOSEST);
+  const wide = width / Math.min(scene.width, CUTSCENE_COLS * scene.tile);
+  const zoom = Math.min(
+    clamp(filling, usual, usual * CLOSEST),
+    scene.kind === 'cutscene' ? wide : Infinity,
+  );
   // Pixel art wants a whole number of device pixels for each of its own; other art, for a tile.
   const pixelArt = scene.art && !scene.art.smooth;
   const steps = resolution * (pixelArt && zoom * resolution >= 2 ? 1 : scene.tile);
