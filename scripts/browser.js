@@ -1,19 +1,11 @@
-// Lets a script use the tests' Chromium helper, which is TypeScript that Node 20 cannot import.
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
-import { findPrograms } from './programs.js';
+// Lets a script use the tests' Chromium helper.
+import { importTs } from './import-ts.js';
 
-const helper = new URL('../node_modules/.cache/waygate/browser.mjs', import.meta.url);
-await build({
-  entryPoints: [fileURLToPath(new URL('../client/src/testing/browser.ts', import.meta.url))],
-  outfile: fileURLToPath(helper),
-  format: 'esm',
-});
-const { launchChromium, servePage } = await import(helper);
+const helper = new URL('../client/src/testing/browser.ts', import.meta.url);
+const { launchChromium, servePage } = await importTs(helper);
 
 /** Opens a page that runs `entry`, a path from the root, and gives `use` the page once it is ready. */
 export async function withPage(entry, use) {
-  Object.assign(process.env, findPrograms(process.env, false).variables);
   const browser = await launchChromium();
   let site;
   try {

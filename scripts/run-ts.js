@@ -1,12 +1,6 @@
-// Runs a TypeScript file of test code, which is not built, as a game's module would be run.
-import { register } from 'node:module';
+// Runs a TypeScript file of test code.
 import { pathToFileURL } from 'node:url';
-import { build, install } from './checkout.js';
-import { findPrograms } from './programs.js';
+import { importTs } from './import-ts.js';
 
-install();
-build();
-Object.assign(process.env, findPrograms(process.env, false).variables);
-register('../dist/server/src/game/module-hooks.js', import.meta.url);
 const [file] = process.argv.splice(2, 1);
-await import(pathToFileURL(file).href);
+await importTs(pathToFileURL(file));
