@@ -1,7 +1,9 @@
-// GET /api/worlds/HASH/...: scenes and images, which never change under their hash.
+// GET /api/worlds/HASH/...: scenes and images, which never change under their hash, and the map.
 import { Router } from 'express';
 import type { SceneResponse } from '#shared/protocol';
+import type { World } from '#shared/world/world';
 import type { PreparedGame } from '../game/prepare.ts';
+import { atlasOf } from '../worlds/map/atlas.ts';
 import { Asset } from './asset.ts';
 import { HttpError } from './http-error.ts';
 
@@ -38,6 +40,11 @@ export function worldRoutes(currentGame: () => PreparedGame): Router {
     // An SVG that is opened by itself must not run its scripts under our origin.
     response.set('content-security-policy', 'sandbox');
     assetOf(image, ({ type, bytes }) => new Asset(type, bytes)).send(request, response, 'for ever');
+  });
+  router.get('/api/worlds/:hash/map', (request, response) => {
+    const draw = (world: World) => new Asset('json', JSON.stringify(atlasOf(world)));
+    // Where the editor has a scene is not in the hash.
+    assetOf(gameAt(request.params.hash).world, draw).send(request, response, 'revalidate');
   });
   return router;
 }
