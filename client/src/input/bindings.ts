@@ -18,13 +18,16 @@ export const DEFAULT_BINDINGS: Bindings = {
   jump: { keys: ['Space', 'KeyZ'], buttons: [0], touch: 'Jump' },
   interact: { keys: ['KeyE', 'KeyX', 'Enter'], buttons: [2], touch: 'Use' },
   pause: { keys: ['Escape', 'KeyP'], buttons: [9] },
-  mute: { keys: ['KeyM'] },
+  map: { keys: ['KeyM'], buttons: [8] },
+  party: { keys: ['KeyF'], buttons: [3] },
+  back: { buttons: [1] },
+  mute: { keys: ['KeyN'] },
   debug: { keys: ['Backquote', 'F3'] },
 };
 
 export const DIRECTIONS: readonly string[] = ['left', 'right', 'up', 'down'];
 /** These work the page, and are never sent. */
-export const COMMANDS: readonly string[] = ['pause', 'mute', 'debug'];
+export const COMMANDS: readonly string[] = ['pause', 'map', 'party', 'back', 'mute', 'debug'];
 
 /** A game's binding replaces the default of the same name, and takes its keys from the others. */
 export function withDefaults(own: Bindings = {}): Bindings {

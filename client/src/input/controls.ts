@@ -13,6 +13,8 @@ export class Controls extends Emitter<{ press: string }> {
   readonly #held = new Map<string, string>();
   /** Pressed since the last frame, so that a tap between two ticks still counts. */
   readonly #tapped = new Set<string>();
+  /** Held keys and buttons that a menu has acted on. */
+  readonly #spent = new Set<string>();
 
   constructor(bindings: Bindings) {
     super();
@@ -30,16 +32,36 @@ export class Controls extends Emitter<{ press: string }> {
 
   release(device: Device, source: string | number): void {
     this.#held.delete(`${device}:${source}`);
+    this.#spent.delete(`${device}:${source}`);
   }
 
   releaseAll(): void {
     this.#held.clear();
+    this.#spent.clear();
     this.#tapped.clear();
+  }
+
+  /** Keeps the present press of an input from the hero, however long it is held. */
+  spend(name: string): void {
+    this.#tapped.delete(name);
+    for (const [key, held] of this.#held) if (held === name) this.#spent.add(key);
+  }
+
+  holds(name: string): boolean {
+    return [...this.#held].some(([key, held]) => held === name && !this.#spent.has(key));
+  }
+
+  isBound(name: string): boolean {
+    const { keys = [], buttons = [], touch } = this.bindings[name] ?? {};
+    return keys.length + buttons.length > 0 || touch !== undefined;
   }
 
   /** The next tick's frame. */
   read(): Partial<Input> {
-    const down = new Set([...this.#held.values(), ...this.#tapped]);
+    const down = new Set([
+      ...[...this.#held.values()].filter((name) => this.holds(name)),
+      ...this.#tapped,
+    ]);
     this.#tapped.clear();
     const frame: Partial<Input> = {
       moveX: Number(down.has('right')) - Number(down.has('left')),

@@ -11,7 +11,7 @@ export function listenToKeyboard(controls: Controls): void {
     const name = inputs.get(event.code);
     if (!name || event.ctrlKey || event.metaKey || event.altKey) return;
     const command = COMMANDS.includes(name);
-    if (belongsToPage(event.target, command)) return;
+    if (event.code !== 'Escape' && belongsToPage(event.target, command)) return;
     event.preventDefault();
     if (!command || !event.repeat) controls.press('keyboard', event.code, name);
   });

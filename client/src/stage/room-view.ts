@@ -156,7 +156,7 @@ export class RoomView implements DirectorScene {
     const { origin, zoom } = this.camera;
     const { x, y, width, height } = door.area;
     const key = this.#venue.controls.label('interact');
-    this.prompt.text = closed.includes(door.id) ? 'Locked' : `[${key}] Enter`;
+    this.prompt.text = closed.includes(door.id) && !door.group ? 'Locked' : `[${key}] Enter`;
     const top = y + height - Math.max(height + scene.tile / 2, 2.2 * scene.tile);
     this.prompt.position.set(origin.x + (x + width / 2) * zoom, origin.y + top * zoom);
   }

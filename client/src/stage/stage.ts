@@ -64,7 +64,7 @@ export class Stage extends Emitter<{ state: StageState; load: SceneLoad }> imple
     this.director.replace(new TitleScene(this, new URL('api/worlds/current', location.href).href));
   }
 
-  connect(options: Pick<SessionOptions, 'url' | 'token'>): Session {
+  connect(options: Pick<SessionOptions, 'url' | 'token' | 'invite'>): Session {
     const session = new Session({
       ...options,
       step: this.game.step,

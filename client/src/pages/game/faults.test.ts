@@ -169,6 +169,12 @@ describeInBrowser('the game page under faults', (browser) => {
     expect(await page.evaluate(() => window.waygate.session.playerId)).toBe(player);
   });
 
+  test("a game's module that throws as it is imported is explained", async () => {
+    const page = await openPage(browser, `${game.url}/?broken`, { allowErrors: /on purpose/ });
+    await page.getByText('The game could not start').waitFor();
+    expect(await page.textContent('#ending p')).toBe('Error: on purpose');
+  });
+
   test('without WebGL the page says what is missing', async () => {
     const page = await openPage(browser, game.url, {
       prepare: (blank) =>

@@ -1,58 +1,115 @@
+import { COMMANDS, DIRECTIONS } from '../../input/bindings.ts';
+import { Emitter } from '../../session/emitter.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { element, write } from './dom.ts';
+import { choose, steer } from './steer.ts';
 import type { Ending } from './words.ts';
 
-/** The pause menu, the sound switch, and working any menu with a gamepad. */
-export function connectMenus(stage: Stage): void {
-  const { controls, audio } = stage;
-  const pause = element<HTMLDialogElement>('#pause');
-  const commands: Record<string, () => void> = {
-    pause: () => stage.pause(stage.state !== 'paused'),
+/** The ids of the dialogs that pause play, and the names of the commands that open them. */
+const MENUS = ['pause', 'map', 'party'] as const;
+type Menu = (typeof MENUS)[number];
+
+/** The page's commands and the menus they open, and working any menu without a pointer. */
+export class Menus extends Emitter<{ open: Menu }> {
+  readonly #stage: Stage;
+  /** The last is the one on the screen, while play is paused. */
+  #trail: Menu[] = [];
+  readonly #commands: Readonly<Record<string, () => void>> = {
+    pause: () => (this.#stage.state === 'paused' ? this.#back() : this.#toggle('pause')),
+    map: () => this.#toggle('map'),
+    party: () => this.#toggle('party'),
+    back: () => this.#back(),
     debug: () => {
-      stage.debug = !stage.debug;
+      this.#stage.debug = !this.#stage.debug;
     },
-    mute: () => {
-      audio.muted = !audio.muted;
-      for (const button of document.querySelectorAll('[data-command=mute]')) {
-        button.ariaPressed = String(audio.muted);
-      }
-    },
+    mute: () => this.#mute(),
     quit: () => location.assign(location.pathname),
   };
-  for (const button of document.querySelectorAll<HTMLElement>('[data-command]')) {
-    button.addEventListener('click', () => {
-      commands[button.dataset.command ?? '']?.();
-      // Or the next jump would press it again.
-      if (!button.closest('dialog')) button.blur();
+
+  constructor(stage: Stage) {
+    super();
+    this.#stage = stage;
+    const { controls, audio } = stage;
+    for (const button of document.querySelectorAll<HTMLElement>('[data-command]')) {
+      const name = button.dataset.command ?? '';
+      // A game goes without the map or parties by binding nothing to them.
+      if (name === 'map' || name === 'party') button.hidden = !controls.isBound(name);
+      button.addEventListener('click', () => {
+        this.#commands[name]?.();
+        // Or the next jump would press it again.
+        if (!button.closest('dialog')) button.blur();
+      });
+    }
+    controls.on('press', (name) => {
+      if (COMMANDS.includes(name)) this.#commands[name]?.();
+      else if (controls.device === 'gamepad') this.#work(name);
     });
+    addEventListener('keydown', (event) => this.#onKey(event));
+    stage.on('state', () => this.#show());
+    // Escape, for one, is no gesture, and a context made without one logs a warning.
+    const unlock = () => (navigator.userActivation?.isActive ?? true) && audio.unlock();
+    for (const gesture of ['keydown', 'click', 'pointerup']) addEventListener(gesture, unlock);
+    controls.on('press', unlock);
   }
-  controls.on('press', (name) => {
-    if (['pause', 'debug', 'mute'].includes(name)) commands[name]?.();
-    else if (controls.device === 'gamepad') steer(name);
-  });
-  stage.on('state', (state) => {
-    if (state !== 'paused') return pause.close();
-    const players = (stage.room?.cast.heroes.shown ?? []).map(({ name }) =>
+
+  #toggle(menu: Menu): void {
+    if (this.#stage.state !== 'paused') this.#trail = [];
+    if (this.#trail.at(-1) === menu) return this.#back();
+    this.#trail = this.#trail[0] === 'pause' ? ['pause', menu] : [menu];
+    this.#stage.pause(true);
+    this.#show();
+  }
+
+  #back(): void {
+    this.#trail.pop();
+    if (this.#trail.length === 0) this.#stage.pause(false);
+    this.#show();
+  }
+
+  #show(): void {
+    const shown = this.#stage.state === 'paused' ? this.#trail.at(-1) : undefined;
+    for (const menu of MENUS) if (menu !== shown) element<HTMLDialogElement>(`#${menu}`).close();
+    const dialog = shown && element<HTMLDialogElement>(`#${shown}`);
+    if (!shown || !dialog || dialog.open) return;
+    const players = (this.#stage.room?.cast.heroes.shown ?? []).map(({ name }) =>
       Object.assign(document.createElement('li'), { textContent: name }),
     );
     element('#players').replaceChildren(...players);
-    pause.show();
-  });
-  // Escape, for one, is no gesture, and a context made without one logs a warning.
-  const unlock = () => (navigator.userActivation?.isActive ?? true) && audio.unlock();
-  for (const gesture of ['keydown', 'click', 'pointerup']) addEventListener(gesture, unlock);
-  controls.on('press', unlock);
+    dialog.show();
+    this.emit('open', shown);
+  }
+
+  #mute(): void {
+    const { audio } = this.#stage;
+    audio.muted = !audio.muted;
+    for (const button of document.querySelectorAll('[data-command=mute]')) {
+      button.ariaPressed = String(audio.muted);
+    }
+  }
+
+  #work(input: string): void {
+    const menu = steerable();
+    if (!menu) return;
+    if (input !== 'jump') return steer(menu, input);
+    // The button is still down when the menu has gone, and the hero would jump.
+    this.#stage.controls.spend(input);
+    choose(menu);
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const direction = event.key.replace(/^Arrow/, '').toLowerCase();
+    const menu = steerable();
+    if (!menu || this.#stage.state !== 'paused' || !DIRECTIONS.includes(direction)) return;
+    const typing = event.target instanceof HTMLInputElement;
+    if (typing && (direction === 'left' || direction === 'right')) return;
+    event.preventDefault();
+    steer(menu, direction);
+  }
 }
 
-function steer(input: string): void {
-  const buttons = [...document.querySelectorAll<HTMLElement>('dialog[open] button')];
-  const index = Math.max(
-    0,
-    buttons.findIndex((button) => button === document.activeElement),
-  );
-  if (input === 'jump') buttons[index]?.click();
-  else if (input === 'down') buttons[(index + 1) % buttons.length]?.focus();
-  else if (input === 'up') buttons.at(index - 1)?.focus();
+/** On the map, directions move the map. */
+function steerable(): Element | null {
+  return document.querySelector('dialog[open]:not(#map)');
 }
 
 export function showEnding({ title, text, action }: Ending): void {

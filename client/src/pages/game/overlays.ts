@@ -6,6 +6,7 @@ import { lookUp, parseData } from '../../stage/data.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { element, flash, write } from './dom.ts';
 import { DEFAULT_LOOK, LOOKS } from './looks.ts';
+import { refusesInvitation } from './party/invite.ts';
 
 /** A load that is over sooner shows no look. */
 const SLOW_MS = 350;
@@ -37,6 +38,7 @@ export class Overlays {
     this.#stage = stage;
     this.#play = play;
     play.session.on('error', (error) => {
+      if (refusesInvitation(error)) return;
       // A failed fetch or socket has nothing to say that a player could use.
       const silent = error instanceof TypeError || error instanceof DOMException;
       this.#problem = silent ? 'the server does not answer' : error.message;

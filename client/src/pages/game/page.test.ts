@@ -48,7 +48,7 @@ describeInBrowser('the game page', (browser) => {
     await page.keyboard.down('ArrowLeft');
     expect((await serverHero(page)).x).toBe(x);
     await page.keyboard.up('ArrowLeft');
-    await page.keyboard.press('m');
+    await page.keyboard.press('n');
     expect(await page.evaluate(() => window.waygate.audio.muted)).toBe(true);
     await page.getByRole('button', { name: 'Resume' }).click();
 
@@ -133,7 +133,11 @@ describeInBrowser('the game page', (browser) => {
       Object.assign(window.pad, { axes: [0.2, 0], buttons: [{ pressed: true }] }),
     );
     await untilIn(page, 'red');
-    expect(await serverHero(page)).toMatchObject({ vx: 0, jumpHeld: true });
+    expect(await serverHero(page)).toMatchObject({ vx: 0, jumpHeld: false });
+    for (const pressed of [false, true]) {
+      await page.evaluate((button) => Object.assign(window.pad.buttons[0], button), { pressed });
+      expect(await serverHero(page)).toMatchObject({ vx: 0, jumpHeld: pressed });
+    }
     await page.evaluate(() => Object.assign(window.pad, { axes: [0.9, 0], buttons: [] }));
     await page.waitForFunction(() => window.film.some(({ scene }) => scene === 'green'));
   });

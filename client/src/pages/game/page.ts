@@ -18,20 +18,34 @@ import { Stage } from '../../stage/stage.ts';
 import { DebugPanel } from './debug-panel.ts';
 import { element, flash, write } from './dom.ts';
 import { Guests } from './guests.ts';
-import { connectMenus, showEnding } from './menus.ts';
+import { AtlasSource } from './map/atlas-source.ts';
+import { MapPanel } from './map/map-panel.ts';
+import { Menus, showEnding } from './menus.ts';
 import { Overlays } from './overlays.ts';
+import { followInvitation, invitation } from './party/invite.ts';
+import { reportParty } from './party/party-news.ts';
+import { PartyPanel } from './party/party-panel.ts';
 import { askToPlay, chooseGuest } from './title-menu.ts';
 import { ENDINGS, refusalText } from './words.ts';
 
 /** More device pixels than this to a CSS pixel cost fill rate, and show nothing. */
 const HIGHEST_DENSITY = 3;
 
+// The game's own module is evaluated after this one. If that throws, `startPage` is never called.
+const onImportError = ({ error, message }: ErrorEvent) => showFailure(error ?? message);
+addEventListener('error', onImportError);
+
 /** Runs the game page, `index.html`. */
 export function startPage(game: BrowserGame = {}): void {
+  removeEventListener('error', onImportError);
   run(game).catch((error: unknown) => {
     console.error(error);
-    showEnding({ title: 'The game could not start', text: String(error), action: 'Try again' });
+    showFailure(error);
   });
+}
+
+function showFailure(error: unknown): void {
+  showEnding({ title: 'The game could not start', text: String(error), action: 'Try again' });
 }
 
 async function run(game: BrowserGame): Promise<void> {
@@ -51,7 +65,7 @@ async function run(game: BrowserGame): Promise<void> {
   // For the browser's console.
   Object.assign(window, { waygate: stage });
   listenToKeyboard(controls);
-  connectMenus(stage);
+  const menus = new Menus(stage);
   const panels: { update(now: number): void }[] = [];
   drive(stage, panels);
 
@@ -62,7 +76,16 @@ async function run(game: BrowserGame): Promise<void> {
     send: (type, payload) => session.send(type, payload),
     say: (text) => flash(element('#notice'), text),
   };
-  panels.push(new Overlays(stage, play), new DebugPanel(stage, session));
+  const atlas = new AtlasSource(session);
+  const map = new MapPanel(session, controls, atlas);
+  const party = new PartyPanel(stage, play, atlas);
+  panels.push(new Overlays(stage, play), new DebugPanel(stage, session), map, party);
+  menus.on('open', (menu) => {
+    if (menu === 'map') void map.opened();
+    else if (menu === 'party') party.opened();
+  });
+  reportParty(play);
+  followInvitation(stage, play);
   session.on('refused', ({ reason }) => {
     play.say(refusalText(reason, game.refusals));
     stage.audio.play('refused');
@@ -113,9 +136,11 @@ async function signIn(stage: Stage): Promise<Session> {
   const guests = new Guests(url);
   const { token } = stage.game;
   element('#title label').hidden = token !== undefined;
+  const invite = invitation();
+  element('#invited').hidden = invite === undefined;
   if (token) await askToPlay(stage);
   const guest = token ? undefined : await chooseGuest(stage, guests);
-  const session = stage.connect({ url, token: token ?? guest?.token });
+  const session = stage.connect({ url, token: token ?? guest?.token, invite });
 
   let build: string | undefined;
   session.on('change', (link) => {

@@ -1,4 +1,5 @@
 import type { RefusalReason } from '#shared/protocol';
+import { ApiError } from '../../session/api.ts';
 import type { SessionStatus } from '../../session/session.ts';
 import { lookUp } from '../../stage/data.ts';
 
@@ -20,6 +21,29 @@ const REFUSALS: Record<RefusalReason, string> = {
 export function refusalText(reason: string, own?: Readonly<Record<string, string>>): string {
   const known = lookUp(own, reason) ?? lookUp(REFUSALS, reason);
   return known ?? `You cannot pass: ${reason.replaceAll(/[-_]/g, ' ')}.`;
+}
+
+const PARTY_PROBLEMS: Readonly<Record<string, string>> = {
+  'no-party': 'No party has that code.',
+  'bad-request': 'A code has only letters and digits.',
+  'party-full': 'That party is full.',
+  'not-lead': 'Only the lead can do that.',
+  'not-member': 'That player is no longer in the party.',
+  'too-many': 'Too many tries. Wait a moment.',
+  unavailable: 'The server is not answering. Try again in a moment.',
+  offline: 'Your friend is offline.',
+  private: 'Your friend is in a private place.',
+  'no-route': 'No open way leads from here to your friend.',
+  locked: 'A locked gate is between you and your friend.',
+  closed: 'The way to your friend is closed for now.',
+  group: 'The way to your friend has a gate that the party must pass together.',
+  full: "Your friend's room is full.",
+};
+
+/** Why a party's action failed. */
+export function partyProblem(error: unknown, own?: Readonly<Record<string, string>>): string {
+  const reason = error instanceof ApiError ? error.reason : 'unavailable';
+  return lookUp(own, reason) ?? lookUp(PARTY_PROBLEMS, reason) ?? refusalText(reason);
 }
 
 /** Why play has stopped, and the label of the button that loads the page again. */

@@ -1,0 +1,40 @@
+// Invite links: the page's own address with `?party=CODE`.
+import { ApiError } from '../../../session/api.ts';
+import type { Play } from '../../../stage/browser-game.ts';
+import type { Stage } from '../../../stage/stage.ts';
+import { partyProblem } from '../words.ts';
+
+const REFUSALS = ['no-party', 'party-full', 'too-many', 'bad-request'];
+
+/** Without the rest of the query, which may name or sign in this player. */
+export function inviteLink(code: string): string {
+  return new URL(`?party=${encodeURIComponent(code)}`, location.href).href;
+}
+
+export function invitation(): string | undefined {
+  return new URLSearchParams(location.search).get('party') || undefined;
+}
+
+export function refusesInvitation(error: Error): boolean {
+  return invitation() !== undefined && error instanceof ApiError && REFUSALS.includes(error.reason);
+}
+
+/** The session has been given the code. This says why, if it was of no use. */
+export function followInvitation(stage: Stage, play: Play): void {
+  if (invitation() === undefined) return;
+  let refusal: Error | undefined;
+  const stops = [
+    play.session.on('error', (error) => {
+      if (refusesInvitation(error)) refusal ??= error;
+    }),
+    stage.on('state', (state) => {
+      if (state !== 'playing' && state !== 'cutscene') return;
+      for (const stop of stops) stop();
+      if (refusal) play.say(`The invitation did not work. ${partyProblem(refusal)}`);
+      // Or a reload would undo leaving the party.
+      const url = new URL(location.href);
+      url.searchParams.delete('party');
+      history.replaceState(history.state, '', url);
+    }),
+  ];
+}

@@ -1,0 +1,78 @@
+import type { Party, PartyMember } from '#shared/party';
+import { write } from '../dom.ts';
+
+export type MemberAction = 'joinFriend' | 'promote' | 'remove';
+
+/** What a row needs to know beyond the party. */
+export interface Outlook {
+  playerId: string | undefined;
+  /** In the same room as the player. */
+  isHere(member: PartyMember): boolean;
+  sceneName(id: string): string;
+}
+
+const LABELS: Record<MemberAction, { text: string; spoken: (name: string) => string }> = {
+  joinFriend: { text: 'Join', spoken: (name) => `Join ${name}` },
+  promote: { text: 'Make lead', spoken: (name) => `Make lead: ${name}` },
+  remove: { text: 'Remove', spoken: (name) => `Remove ${name}` },
+};
+
+/** A row for each member. Rows are kept and rewritten, so that the focus stays where it is. */
+export class MemberList {
+  readonly #list: HTMLElement;
+  readonly #act: (action: MemberAction, member: string) => void;
+  readonly #rows = new Map<string, Row>();
+
+  constructor(list: HTMLElement, act: (action: MemberAction, member: string) => void) {
+    this.#list = list;
+    this.#act = act;
+  }
+
+  show(party: Party | undefined, outlook: Outlook): void {
+    const members = party?.members ?? [];
+    for (const [id, { item }] of this.#rows) {
+      if (members.some((member) => member.id === id)) continue;
+      item.remove();
+      this.#rows.delete(id);
+    }
+    const leads = party?.lead === outlook.playerId;
+    for (const member of members) {
+      const { item, name, tags, place, buttons } =
+        this.#rows.get(member.id) ?? this.#add(member.id);
+      const own = member.id === outlook.playerId;
+      const here = outlook.isHere(member);
+      const scene = outlook.sceneName(member.scene);
+      item.className = own ? 'own' : member.online ? 'friend' : 'offline';
+      write(name, member.name);
+      write(tags, [own && 'you', member.id === party?.lead && 'lead'].filter(Boolean).join(' · '));
+      write(place, !own && here ? 'Here with you' : member.online ? scene : `Offline · ${scene}`);
+      for (const [action, button] of buttons) {
+        button.hidden = own || (action === 'joinFriend' ? here || !member.online : !leads);
+        button.ariaLabel = LABELS[action].spoken(member.name);
+      }
+    }
+  }
+
+  #add(id: string): Row {
+    const item = this.#list.appendChild(document.createElement('li'));
+    const who = item.appendChild(document.createElement('div'));
+    // A name that runs from right to left must not take its tags along.
+    const name = who.appendChild(document.createElement('bdi'));
+    const tags = who.appendChild(document.createElement('small'));
+    const place = who.appendChild(document.createElement('p'));
+    const actions = item.appendChild(document.createElement('span'));
+    const buttons = (Object.keys(LABELS) as MemberAction[]).map((action) => {
+      const button = actions.appendChild(document.createElement('button'));
+      button.textContent = LABELS[action].text;
+      button.onclick = () => this.#act(action, id);
+      return [action, button] as const;
+    });
+    const row = { item, name, tags, place, buttons };
+    this.#rows.set(id, row);
+    return row;
+  }
+}
+
+interface Row extends Record<'item' | 'name' | 'tags' | 'place', HTMLElement> {
+  buttons: (readonly [MemberAction, HTMLButtonElement])[];
+}

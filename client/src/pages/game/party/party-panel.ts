@@ -1,0 +1,115 @@
+import type { Play } from '../../../stage/browser-game.ts';
+import type { Stage } from '../../../stage/stage.ts';
+import { element, write } from '../dom.ts';
+import type { AtlasSource } from '../map/atlas-source.ts';
+import { partyProblem } from '../words.ts';
+import { inviteLink } from './invite.ts';
+import { buildKeypad } from './keypad.ts';
+import { MemberList } from './member-list.ts';
+
+/** The dialog in which a party is formed, joined, looked at and left. */
+export class PartyPanel {
+  readonly #dialog = element<HTMLDialogElement>('#party');
+  readonly #field = element<HTMLInputElement>('#code-field');
+  readonly #link = element<HTMLInputElement>('#invite-link');
+  readonly #keypad = element('#keypad');
+  readonly #note = element('#party .note');
+  readonly #members: MemberList;
+  readonly #stage: Stage;
+  readonly #play: Play;
+  readonly #source: AtlasSource;
+
+  constructor(stage: Stage, play: Play, source: AtlasSource) {
+    this.#stage = stage;
+    this.#play = play;
+    this.#source = source;
+    const { party } = play.session;
+    this.#members = new MemberList(
+      element('#members'),
+      (action, member) => void this.#act(() => party[action](member)),
+    );
+    play.session.on('visit', ({ arrival }) => {
+      // With instant timing there is no exit to end the pause.
+      if (arrival.cause === 'friend') stage.pause(false);
+    });
+    buildKeypad(this.#keypad, this.#field);
+    element('#form-party').onclick = () => void this.#act(() => party.create());
+    element('#leave-party').onclick = () => void this.#act(() => party.leave());
+    element('#copy-invite').onclick = () => void this.#copyInvite();
+    element('#party form').onsubmit = (event) => {
+      event.preventDefault();
+      void this.#act(async () => {
+        await party.join(this.#field.value);
+        this.#field.value = '';
+      });
+    };
+    this.#field.onclick = () => {
+      if (stage.controls.device !== 'gamepad') return;
+      this.#keypad.hidden = false;
+      element('#keypad button').focus();
+    };
+    // What a friend sends is as often the link as the code.
+    this.#field.onpaste = (event) => {
+      const code = /[?&]party=(\w+)/.exec(event.clipboardData?.getData('text') ?? '')?.[1];
+      if (!code) return;
+      event.preventDefault();
+      this.#field.value = code;
+    };
+  }
+
+  opened(): void {
+    write(this.#note, '');
+    this.#keypad.hidden = this.#link.hidden = true;
+    this.update();
+    this.#focusFirst();
+    // Without the map, scenes go by their ids.
+    this.#source.load().catch(() => {});
+  }
+
+  update(): void {
+    if (!this.#dialog.open) return;
+    const { party, playerId, visit } = this.#play.session;
+    const { state } = party;
+    const focused = this.#dialog.contains(document.activeElement) && document.activeElement;
+    element('#alone').hidden = state !== undefined;
+    element('#together').hidden = element('#leave-party').hidden = state === undefined;
+    write(element('#code'), state?.code.replace(/^..../, '$&-') ?? '');
+    const link = state ? inviteLink(state.code) : '';
+    if (this.#link.value !== link) this.#link.value = link;
+    this.#members.show(state, {
+      playerId,
+      isHere: ({ id }) => visit?.link.state?.heroes.has(id) ?? false,
+      sceneName: (id) => this.#source.scene(id)?.name ?? id,
+    });
+    if (focused && focused.getClientRects().length === 0) this.#focusFirst();
+  }
+
+  #focusFirst(): void {
+    element(this.#play.session.party.state ? '#copy-invite' : '#form-party').focus();
+  }
+
+  async #act(action: () => Promise<unknown>): Promise<void> {
+    write(this.#note, '');
+    try {
+      await action();
+    } catch (error) {
+      const text = partyProblem(error, this.#stage.game.refusals);
+      // A crossing that is refused half way has closed the dialog.
+      if (this.#dialog.open) write(this.#note, text);
+      else this.#play.say(text);
+    }
+  }
+
+  async #copyInvite(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(this.#link.value);
+      write(this.#note, 'Copied. Send the link to a friend.');
+    } catch {
+      // There is no clipboard on a page that is not served securely, as on a home network.
+      this.#link.hidden = false;
+      this.#link.focus();
+      this.#link.select();
+      write(this.#note, 'Copy this link, and send it to a friend.');
+    }
+  }
+}
