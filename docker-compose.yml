@@ -129,6 +129,33 @@ services:
       - secrets:/run/waygate
       - grafana-secret:/run/grafana
 
+  # Bots against this cluster. They stay in its database as guests. docs/load.md has the commands.
+  loadtest:
+    <<: *service
+    build: .
+    profiles: [loadtest]
+    restart: "no"
+    command: >-
+      load --url ${WAYGATE_URL:-http${WAYGATE_DOMAIN:+s}://${WAYGATE_DOMAIN:-localhost:${WAYGATE_HTTP_PORT:-80}}}
+      --connect caddy --database-file /run/waygate/database-url
+      --json /data/report.json --html /data/report.html ${WAYGATE_LOAD:-} ${WAYGATE_WORLD:-}
+    working_dir: /game
+    init: true
+    cap_drop: [ALL]
+    ulimits: { nofile: 65536 }
+    # Time for the audit.
+    stop_grace_period: 60s
+    volumes:
+      - secrets:/run/waygate:ro
+      - ${WAYGATE_GAME_DIR:-./deploy/game}:/game:ro
+    networks: [front, back]
+    depends_on:
+      caddy: { condition: service_healthy }
+      node1: { condition: service_healthy }
+      node2: { condition: service_healthy }
+      node3: { condition: service_healthy }
+    healthcheck: { disable: true }
+
   prometheus:
     <<: *service
     image: prom/prometheus:v3.5.0

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { packageRoot } from '../server/src/package-paths.ts';
 import { readSettings, SETTINGS, variableOf } from '../server/src/settings.ts';
-import { tempFolder } from '../server/src/testing/nodes.ts';
-import { describeWith, pathOf } from '../server/src/testing/services.ts';
+import { runWaygate, startTestNode, tempFolder, until } from '../server/src/testing/nodes.ts';
+import { describeWith, freePort, pathOf, startCaddy } from '../server/src/testing/services.ts';
 
 const NODES = ['node1', 'node2', 'node3'];
 
@@ -49,7 +49,7 @@ describe('make-secrets.sh', () => {
   });
 });
 
-describeWith(['COMPOSE'], 'docker-compose.yml', () => {
+describeWith(['COMPOSE', 'CADDY'], 'docker-compose.yml', () => {
   test('gives each node settings that it accepts, from the secrets that are made', () => {
     const services = compose();
     const { folder, files } = makeSecrets();
@@ -91,6 +91,30 @@ describeWith(['COMPOSE'], 'docker-compose.yml', () => {
     expect(node1.volumes).toContainEqual(
       expect.objectContaining({ source: '/srv/mine', target: node1.working_dir, read_only: true }),
     );
+  });
+
+  test('has a load test that runs through Caddy, and audits the database', async () => {
+    expect(Object.keys(compose())).not.toContain('loadtest');
+    const env = {
+      WAYGATE_HTTP_PORT: '8080',
+      WAYGATE_LOAD: '--players 2 --crossings 2',
+      WAYGATE_WORLD: 'ring:2',
+    };
+    const { loadtest, node1 } = compose(env, '--profile', 'loadtest');
+    const port = await freePort();
+    const publicUrl = node1.environment.WAYGATE_PUBLIC_URL;
+    const { database } = await startTestNode('ring:2', { port, publicUrl, timing: 'instant' });
+    const caddy = new URL((await startCaddy([port])).url).host;
+    await until(async () => (await fetch(`http://${caddy}/api/worlds/current/scenes/ring0`)).ok);
+    const folder = tempFolder();
+    writeFileSync(join(folder, 'database-url'), database);
+    const args = loadtest.command.map((arg) =>
+      arg === 'caddy' ? caddy : arg.replace(/^\/(run\/waygate|data)/, folder),
+    );
+    expect(await runWaygate(args).exited).toMatchObject({ status: 0 });
+    expect(JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'))).toMatchObject({
+      lost: 0,
+    });
   });
 
   test('opens only Caddy to the world, and mounts only files that exist', () => {

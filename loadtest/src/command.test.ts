@@ -1,41 +1,83 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { runWaygate, tempFolder } from '#server/testing/nodes';
+import { startTestNode, until } from '#server/testing/nodes';
+import { runLoad, SOUND } from './testing/run-load.ts';
 
-async function load(args, files = {}) {
-  const cwd = tempFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  const env = { WAYGATE_DATABASE: join(cwd, 'real.db') };
-  const result = await runWaygate(['load', ...args, '--json', 'out.json'], { cwd, env }).exited;
-  const out = join(cwd, 'out.json');
-  expect(existsSync(env.WAYGATE_DATABASE)).toBe(false);
-  return { ...result, report: existsSync(out) && JSON.parse(readFileSync(out, 'utf8')) };
-}
+const MAZE = `import { defineWorld } from 'waygate/server';
+import { z } from 'zod';
+const map = '#######\\n#@.#.k#\\n#D....#\\n#######';
+const room = (to) => ({ map: to === 'b.door' ? map : map.replace('@', '.'), markers: { k: 'key' },
+  gates: { door: { at: 'D', to, requires: 'key' } } });
+export default {
+  world: defineWorld({ scenes: { a: room('b.door'), b: room('a.door') } }),
+  movement: { view: 'top-down' },
+  player: { schema: z.strictObject({ key: z.boolean().default(false) }) },
+  rules: { key: ({ player }) => player.data.key },
+  entities: { key: { onInteract: ({ room, player }) => room.update((edit) => { edit(player).key = true; }) } },
+};`;
 
-test('bots cross on a node of its own, and the audit passes', async () => {
-  const { status, stdout, stderr, report } = await load(
-    'ring:4 --players 20 --seconds 6 --timing instant --rtt 20'.split(' '),
-  );
-  expect(report).toMatchObject({ players: 20, failed: 0, duplicated: 0, lost: 0, stranded: 0 });
-  expect(report.crossings).toBeGreaterThanOrEqual(20);
-  expect(report.handoffMs.p50).toBeGreaterThan(0);
-  expect(stderr).toMatch(/6\/6 s {2}20 players {2}\d+ crossings/);
+test('bots fetch a key to open a door, through logins, drops and a slow link', async () => {
+  const flags = '--scenario churn --players 8 --workers 2 --crossings 16 --rtt 20 --timing instant';
+  const { status, stdout, stderr, report, html } = await runLoad(`<b>.js ${flags}`, {
+    '<b>.js': MAZE,
+  }).done;
+  expect(report).toMatchObject({ ...SOUND, players: 8, failed: 0, bots: { workers: 2 } });
+  expect(report.crossings).toBeGreaterThanOrEqual(16);
+  expect(report.coinsMoved).toBeGreaterThan(0);
+  expect(Object.keys(report.steps)).toEqual(expect.arrayContaining(['link', 'commit', 'handoff']));
+  expect(report.timeline.some(({ nodes }) => nodes[0]?.rssMb > 0)).toBe(true);
+  expect(stderr).toMatch(/ s {2}\d players {2}\d+\/16 crossings/);
   expect([status, stdout]).toEqual([0, expect.stringMatching(/audit +passed/)]);
+  expect(html).toContain('churn on &#60;b&#62;.js');
+  expect(html).not.toMatch(/<script|src=|href=|NaN|undefined/);
 });
 
-test('crossings that fail make the run fail', async () => {
-  const game = "export default { world: 'ring:2', timing: 'instant', admit: () => 'unavailable' }";
-  const { status, report } = await load('game.js --players 3 --seconds 5'.split(' '), {
-    'game.js': game,
+test('a stampede fills copies one by one, and on another cluster says what it cannot audit', async () => {
+  const { url } = await startTestNode('ring:3', {
+    timing: 'instant',
+    capacity: 4,
+    publicUrl: 'http://game.invalid',
   });
-  expect(report.failed).toBeGreaterThan(0);
-  expect(status).toBe(1);
+  const { status, stdout, report } = await runLoad(
+    `--url http://game.invalid --connect ${new URL(url).host} --scenario stampede --players 18`,
+  ).done;
+  expect(report).toMatchObject({ crossings: 18, rooms: 5, failed: 0, lost: null, coins: null });
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/lost +not audited.*coins +not audited/s),
+  ]);
+});
+
+test('parties cross together, and Ctrl-C ends the run with its audit', async () => {
+  const run = runLoad('ring:4 --scenario party --players 8 --seconds 600 --timing instant');
+  await until(() => / [1-9]\d+ crossings/.test(run.output.stderr), 50_000);
+  run.child.kill('SIGINT');
+  const { status, report } = await run.done;
+  expect([status, report]).toMatchObject([0, { ...SOUND, parties: 0, failed: 0 }]);
+  expect(report.crossings % 4).toBe(0);
+});
+
+test('a coin from nowhere, and crossings that are refused, each fail the run', async () => {
+  const game = `let asked = 0;
+    export default { world: 'ring:2', timing: 'instant',
+      admit: () => ++asked > 1 || 'unavailable',
+      onArrive: ({ room, cause }) => cause === 'gate' && room.update((edit) => {
+        edit(room).loadTestChest = (room.data.loadTestChest ?? 100) + 1;
+      }) }`;
+  const run = runLoad('game.js --scenario pingpong --players 2 --crossings 4', { 'game.js': game });
+  const { status, report } = await run.done;
+  expect([status, report.failed]).toEqual([1, 1]);
+  expect(report.problems).toEqual([
+    expect.stringMatching(/^coins: the database held \d+ too many$/),
+    expect.stringMatching(/^1 crossings? failed/),
+  ]);
 });
 
 test.each([
-  [['--players', 'many'], /--players.*Expected a whole number from 1 to 10000/],
-  [['gone.ldtk'], /^waygate: .*gone\.ldtk/],
-  [['--database', 'x.db'], /--database goes with --url/],
-])('bad usage %j exits 2 with its cause', async (args, message) => {
-  expect(await load(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  ['--players many', /--players.*Expected a whole number from 1 to/],
+  ['gone.ldtk', /waygate: .*gone\.ldtk/],
+  ['--url http://127.0.0.1:1 --fault kill', /--fault.*cannot be used with.*--url/],
+])('bad usage "%s" exits 2 with its cause', async (flags, message) => {
+  expect(await runLoad(flags).done).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
 });

@@ -1,45 +1,50 @@
 // waygate load
-import { writeFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError, messageOf } from '#shared/errors';
-import { DEFAULT_LIMITS } from '#shared/limits';
-import { openDatabase } from '#server/store/open';
-import { SqlStore } from '#server/store/sql-store';
-import type { Tally } from './bot.ts';
-import { startOwnNode } from './own-node.ts';
-import { startProxy } from './proxy.ts';
-import { type LoadReport, passed, runLoad } from './run.ts';
-
-interface Flags {
-  url?: string;
-  database?: string;
-  players: number;
-  seconds: number;
-  rtt?: number;
-  timing?: string;
-  json?: string;
-}
-
-const MAX_PLAYERS = 10_000;
-const MAX_SECONDS = 24 * 60 * 60;
-const MAX_RTT_MS = 2000;
+import { addWorldFlags } from '#server/cli/world-flags';
+import { SCENARIOS } from './bots/habits.ts';
+import { FAULTS } from './cluster/faults.ts';
+import { LOAD_LIMITS } from './limits.ts';
+import type { Flags } from './plan.ts';
 
 export function addLoad(program: Command): void {
-  const ownNodeOnly = (option: Option) => option.conflicts('url');
-  program
+  const command = program
     .command('load')
-    .description('run bots against a node, and audit what they saw')
+    .description('run bots against a cluster, and audit what they saw')
     .argument('[world]', 'a map file, a game module, or ring:N (the demo)')
-    .option('--url <url>', 'a running server; without it, a node is started')
-    .option('--database <location>', "that server's database, to audit against")
-    .option('--players <n>', 'the number of bots', whole(1, MAX_PLAYERS), 50)
-    .option('--seconds <n>', 'how long they play', whole(1, MAX_SECONDS), 15)
     .addOption(
-      ownNodeOnly(new Option('--rtt <ms>', 'a round trip to add').argParser(whole(0, MAX_RTT_MS))),
+      new Option('--scenario <name>', 'what the bots do').choices(SCENARIOS).default('roam'),
     )
-    .addOption(ownNodeOnly(new Option('--timing <preset>').choices(['classic', 'instant'])))
-    .option('--json <file>', 'also write the report there')
-    .action(load);
+    .option('--players <n>', 'the number of bots (50)', whole(1, LOAD_LIMITS.players))
+    .option('--seconds <n>', 'how long they play at most (15)', whole(1, LOAD_LIMITS.seconds))
+    .option('--crossings <n>', 'stop after this many', whole(1, Number.MAX_SAFE_INTEGER))
+    .option('--rtt <ms>', 'a round trip to add', whole(0, LOAD_LIMITS.rttMs))
+    .option('--latency <ms>', 'the p99 that ends a ramp, besides --rtt', whole(1, 60_000), 250)
+    .option(
+      '--workers <n>',
+      'processes of bots (by players and cores)',
+      whole(1, LOAD_LIMITS.workers),
+    )
+    .option('--url <url>', 'a running cluster; without it, nodes are started')
+    .option('--database <location>', "that cluster's, to audit; or a postgres:// URL for own nodes")
+    .option('--database-file <file>', 'a text file that holds the value of --database')
+    .option('--connect <host>', 'reach every address of that cluster through this host')
+    .option('--json <file>', 'write the report there')
+    .option('--html <file>', 'write it as a page with charts');
+  for (const option of [
+    new Option('--nodes <n>', 'how many to start (1)').argParser(whole(1, LOAD_LIMITS.nodes)),
+    new Option('--redis <url>', 'a Redis for them; without it, one is started'),
+    new Option('--fault <name>', 'what to do to them').choices([...FAULTS, 'all']),
+    new Option('--timing <preset>', 'as for serve').choices(['classic', 'instant']),
+    new Option('--capacity <n>', 'as for serve'),
+    new Option('--limits <list>', 'as for serve'),
+    new Option('--log-level <level>', 'as for serve (error)'),
+  ]) {
+    command.addOption(option.conflicts('url').helpGroup('Own nodes:'));
+  }
+  // Loaded only now, so that the other commands start without it.
+  addWorldFlags(command).action(async (world: string | undefined, flags: Flags) =>
+    (await import('./load.ts')).load(world, flags),
+  );
 }
 
 function whole(min: number, max: number): (text: string) => number {
@@ -47,73 +52,4 @@ function whole(min: number, max: number): (text: string) => number {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
   };
-}
-
-async function load(world: string | undefined, flags: Flags): Promise<void> {
-  if (flags.database && !flags.url) throw new InputError('--database goes with --url');
-  if (flags.url && !/^https?:\/\/./.test(flags.url))
-    throw new InputError('--url: expected an http:// or https:// URL');
-  const interrupt = new AbortController();
-  process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
-  const closers: (() => unknown)[] = [];
-  try {
-    let { url = '', database } = flags;
-    if (!url) {
-      const node = await startOwnNode(world, flags.timing ? ['--timing', flags.timing] : []);
-      closers.push(() => node.stop());
-      ({ url, database } = node);
-    }
-    if (flags.rtt) {
-      const proxy = await startProxy(url, { roundTripMs: flags.rtt });
-      closers.push(() => proxy.close());
-      ({ url } = proxy);
-    }
-    const opened = database ? await openDatabase(database, DEFAULT_LIMITS, 'reader') : undefined;
-    closers.push(() => opened?.close());
-    const report = await runLoad({
-      url,
-      players: flags.players,
-      seconds: flags.seconds,
-      store: opened && new SqlStore(opened, DEFAULT_LIMITS),
-      signal: interrupt.signal,
-      progress: (second, online, tally) =>
-        showProgress(`${second}/${flags.seconds} s`, online, tally),
-    });
-    console.log(summaryOf(report));
-    if (flags.json) writeReport(flags.json, report);
-    if (!passed(report)) process.exitCode = 1;
-  } finally {
-    for (const close of closers.reverse()) await close();
-  }
-}
-
-function showProgress(time: string, online: number, { crossings, failed }: Tally): void {
-  const line = `${time}  ${online} players  ${crossings} crossings  ${failed} failed`;
-  process.stderr.write(process.stderr.isTTY ? `\r${line}` : `${line}\n`);
-}
-
-function summaryOf(report: LoadReport): string {
-  const { players, seconds, crossings, handoffMs } = report;
-  const rows = {
-    players: `${players}, for ${seconds} s`,
-    crossings: `${crossings} (${Math.round(crossings / (seconds || 1))} a second)`,
-    handoff: `p50 ${handoffMs.p50} ms, p99 ${handoffMs.p99} ms`,
-    recoveries: report.recoveries,
-    failed: report.failed,
-    duplicated: report.duplicated,
-    lost: report.lost ?? 'not audited: give --database',
-    stranded: report.stranded,
-    audit: passed(report) ? 'passed' : crossings === 0 ? 'FAILED: nobody crossed' : 'FAILED',
-  };
-  return ['', ...Object.entries(rows).map(([name, value]) => `${name.padEnd(12)}${value}`)].join(
-    '\n',
-  );
-}
-
-function writeReport(file: string, report: LoadReport): void {
-  try {
-    writeFileSync(file, `${JSON.stringify(report, null, 2)}\n`);
-  } catch (error) {
-    throw new InputError(`--json: ${messageOf(error)}`);
-  }
 }

@@ -1,17 +1,33 @@
 /** Every bound of a load test. docs/load.md lists them. */
 export const LOAD_LIMITS = {
+  // Flags
+  players: 100_000,
+  seconds: 24 * 60 * 60,
+  nodes: 16,
+  workers: 64,
+  rttMs: 2000,
+
   // Processes
   startMs: 60_000,
   stopMs: 20_000,
-  /** Characters of a program's output that are kept, to explain a failure. */
+  answerMs: 90_000,
   keptOutput: 4096,
 
+  // Bots
+  botsPerWorker: 250,
+  loginsAtOnce: 16,
+  loginMs: 60_000,
+  pendingFrames: 256,
+
   // Paths
-  /** States that one search may visit. */
   searchStates: 60_000,
-  /** States that a bot searches in one tick, so that the other bots keep their pace. */
-  statesPerTick: 200,
-  /** For each scene: goals whose paths are kept, and states kept for each goal. */
+  statesPerTurn: 100,
+  detours: 50,
   cachedGoals: 64,
   cachedStates: 100_000,
+
+  // The audit
+  settleMs: 30_000,
+  staleRounds: 5,
+  examples: 10,
 };

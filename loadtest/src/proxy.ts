@@ -13,8 +13,11 @@ export interface Proxy {
   close(): void;
 }
 
-/** A TCP proxy from loopback to a port on loopback. It delays, stalls and cuts what passes. */
+/** A TCP proxy on loopback, in front of `target`. It delays, stalls and cuts what passes. */
 export async function startProxy(target: string, { roundTripMs = 0 } = {}): Promise<Proxy> {
+  const { protocol, hostname, port: given } = new URL(target);
+  const host = hostname.replace(/^\[|\]$/g, '');
+  const port = Number(given) || (protocol === 'https:' ? 443 : 80);
   const sockets = new Set<Socket>();
   let held: (() => void)[] | undefined;
   let refusing = false;
@@ -34,8 +37,7 @@ export async function startProxy(target: string, { roundTripMs = 0 } = {}): Prom
     });
   };
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
-    const port = Number(new URL(target).port);
-    const upstream = connect({ port, host: '127.0.0.1', noDelay: true });
+    const upstream = connect({ port, host, noDelay: true });
     carry(client, upstream);
     carry(upstream, client);
     // A real handshake costs a round trip before the first byte can be sent.

@@ -1,112 +1,197 @@
+// One run: gather the bots, let them play under faults, bring them to rest, and audit.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { build } from 'hdr-histogram-js';
-import { ApiError, login } from '#client/session/api';
-import { InputError, messageOf } from '#shared/errors';
-import type { Store } from '#server/crossing/ports';
-import { Audit, type Findings, type Sighting } from './audit.ts';
-import { Bot, type Tally } from './bot.ts';
+import type { Database } from '#server/store/database';
+import { Audit } from './audit/audit.ts';
+import type { Evidence, Saved } from './audit/evidence.ts';
+import { readSaved } from './audit/saved.ts';
+import type { Census } from './bots/crew.ts';
+import type { Crowd } from './bots/crowd.ts';
+import type { Cluster } from './cluster/cluster.ts';
+import { Saboteur } from './cluster/faults.ts';
+import { LOAD_LIMITS } from './limits.ts';
+import type { Plan } from './plan.ts';
+import { Ramp } from './ramp.ts';
+import { Recorder, round, wereBotsTheLimit } from './report/recorder.ts';
+import { problemsOf, type Report } from './report/report.ts';
+import { progressOf } from './report/summary.ts';
 
-const LOGINS_AT_ONCE = 8;
-/** Several times a tick, so that frames leave close to when they are due. */
-const UPDATE_MS = 8;
-/** For every bot to get control before the run, and again after it. */
-const SETTLE_MS = 20_000;
-/** The audit is taken again until it is clean, since the last patches may still be on their way. */
-const LOOK_AGAIN_MS = 250;
-
-export interface LoadOptions {
-  url: string;
-  players: number;
-  seconds: number;
-  /** To audit against. */
-  store: Pick<Store, 'readPlayer'> | undefined;
-  /** Ends the run early, with its audit. */
-  signal: AbortSignal;
-  progress(elapsedSeconds: number, online: number, tally: Tally): void;
+export interface RunParts {
+  plan: Plan;
+  crowd: Crowd;
+  /** If the nodes are our own. */
+  cluster: Cluster | undefined;
+  database: Database | undefined;
+  /** `early` ends the play, and goes on to the audit. `now` cuts that short too. */
+  stop: { early: AbortSignal; now: AbortSignal };
+  progress(line: string): void;
+  /** How long bots have to get control before the run, and to come to rest after it. */
+  settleMs?: { before: number; after: number };
 }
 
-export interface LoadReport extends Findings {
-  players: number;
-  seconds: number;
-  crossings: number;
-  failed: number;
-  recoveries: number;
-  /** From sending the input that crosses until the hero is in the target's `heroes` map. */
-  handoffMs: { p50: number; p99: number };
-}
+const MOMENT_MS = 1000;
+const LOOK_AGAIN_MS = 500;
 
-export async function runLoad(options: LoadOptions): Promise<LoadReport> {
-  const tally: Tally = { crossings: 0, failed: 0, recoveries: 0, handoffs: build() };
-  const bots: Bot[] = [];
-  const audit = new Audit();
-  const timer = setInterval(() => {
-    for (const bot of bots) bot.update(performance.now());
-  }, UPDATE_MS);
-  try {
-    await gather(bots, tally, options);
+export class Run {
+  readonly #parts: RunParts;
+  readonly #recorder = new Recorder();
+  readonly #audit: Audit;
+  readonly #ramp: Ramp | undefined;
+  readonly #saboteur: Saboteur | undefined;
+
+  constructor(parts: RunParts) {
+    const { plan, cluster, crowd, database } = parts;
+    this.#parts = parts;
+    this.#audit = new Audit({
+      database: Boolean(database),
+      coins: Boolean(cluster),
+      parties: plan.scenario === 'party',
+    });
+    this.#ramp = plan.scenario === 'ramp' ? new Ramp(plan) : undefined;
+    this.#saboteur = cluster && new Saboteur(cluster, crowd, plan.faults);
+  }
+
+  async report(): Promise<Report> {
+    const { plan, cluster } = this.#parts;
+    await this.#gather();
+    await this.#play();
+    const { bots, unread } = await this.#settle();
+    const { totals, timeline, cpuMs } = this.#recorder;
+    const unfinished = totals.unfinished + bots.filter(({ crossing }) => crossing).length;
+    const steps = this.#recorder.steps();
+    const timed = timeline.reduce((sum, { crossings }) => sum + crossings, 0);
+    const each = (ms: number) => (ms && timed ? round(ms / timed, 2) : null);
+    const found = {
+      world: plan.url ?? plan.source.world ?? 'the demo',
+      scenario: plan.scenario,
+      players: bots.length,
+      nodes: cluster?.nodes.length ?? null,
+      rttMs: plan.roundTripMs,
+      seconds: round((timeline.at(-1)?.atMs ?? 0) / 1000),
+      crossings: totals.crossings,
+      failed: totals.refused + unfinished,
+      unfinished,
+      recoveries: totals.recoveries,
+      ...this.#audit.findings(),
+      idle: bots.filter(({ crossed }) => !crossed).length,
+      rooms: new Set(bots.flatMap(({ at }) => at?.roomId ?? [])).size,
+      handoffMs: { p50: steps.handoff?.p50 ?? null, p99: steps.handoff?.p99 ?? null },
+      steps,
+      bots: {
+        workers: plan.workers,
+        wereTheLimit: wereBotsTheLimit(timeline) || this.#ramp?.capacity.limitedBy === 'bots',
+      },
+      cpuMsPerCrossing: { bots: each(cpuMs.bots), nodes: each(cpuMs.nodes) },
+      capacity: this.#ramp?.capacity,
+      faults: this.#saboteur?.records ?? [],
+      troubles: totals.troubles,
+      timeline,
+    };
+    const problems = [
+      ...problemsOf(found, found.faults.length > 0 || this.#ramp !== undefined),
+      ...(cluster?.nodes ?? []).flatMap(({ name, crashes }) =>
+        crashes.map((how) => `${name} ended by itself (${how})`),
+      ),
+      ...(unread ? ['the database could not be read for the audit'] : []),
+    ];
+    return { passed: problems.length === 0, problems, ...found };
+  }
+
+  /** Logs the bots in, and waits until they have control. */
+  async #gather(): Promise<void> {
+    const { plan, crowd, stop, progress, settleMs } = this.#parts;
+    const players = this.#ramp?.players ?? plan.players;
+    progress(`logging in ${players} players`);
+    await crowd.growTo(players, stop.early);
+    const deadline = performance.now() + (settleMs?.before ?? LOAD_LIMITS.settleMs);
+    while (!stop.early.aborted && performance.now() < deadline) {
+      await sleep(LOOK_AGAIN_MS);
+      const censuses = await crowd.census();
+      this.#recorder.add(censuses, this.#sampleNodes());
+      const evidence = evidenceOf(censuses);
+      if (!evidence.bots.every(({ playing }) => playing)) continue;
+      this.#audit.observe(evidence, await this.#read());
+      return;
+    }
+  }
+
+  async #play(): Promise<void> {
+    const { plan, crowd, stop, progress } = this.#parts;
+    const over = new AbortController();
+    const ending = AbortSignal.any([over.signal, stop.early]);
+    await crowd.move(true);
     const startedAt = performance.now();
-    const elapsed = () => (performance.now() - startedAt) / 1000;
-    for (const bot of bots) bot.moving = true;
-    for (let second = 1; second <= options.seconds && !options.signal.aborted; second++) {
-      await sleep(Math.max(0, second - elapsed()) * 1000);
-      const views = bots.map((bot) => bot.view());
-      audit.observe(views);
-      options.progress(second, views.filter((view) => view.at).length, tally);
+    const elapsedMs = () => performance.now() - startedAt;
+    // These go on beside the loop. One that fails ends the run, and is thrown below.
+    const aside = (work: Promise<void> | undefined) => {
+      work?.catch(() => over.abort());
+      return work;
+    };
+    const sabotage = aside(this.#saboteur?.run(plan.seconds * 1000, elapsedMs, ending));
+    let growing: Promise<void> | undefined;
+    let auditing: Promise<void> | undefined;
+    try {
+      while (!ending.aborted) {
+        await sleep(MOMENT_MS - (elapsedMs() % MOMENT_MS) + 1);
+        const censuses = await crowd.census();
+        const moment = this.#recorder.addMoment(elapsedMs(), censuses, this.#sampleNodes());
+        const evidence = evidenceOf(censuses);
+        // A slow database must not hold up the timeline.
+        auditing ??= this.#read().then((saved) => {
+          this.#audit.observe(evidence, saved);
+          auditing = undefined;
+        });
+        progress(progressOf(plan, moment, this.#recorder.totals));
+        const players = this.#ramp?.players;
+        this.#ramp?.observe(moment, censuses);
+        if (this.#isOver(moment.atMs, evidence)) break;
+        if (this.#ramp && this.#ramp.players !== players)
+          growing = aside(crowd.growTo(this.#ramp.players, ending));
+      }
+    } finally {
+      over.abort();
+      await Promise.all([sabotage, growing, auditing, crowd.move(false)]);
     }
-    const seconds = Number(elapsed().toFixed(1));
-    for (const bot of bots) bot.moving = false;
-    const findings = await conclude(bots, audit, options.store);
-    const { handoffs, ...counts } = tally;
-    const ms = (percentile: number) =>
-      Math.round(handoffs.getValueAtPercentile(percentile) / 100) / 10;
-    const handoffMs = { p50: ms(50), p99: ms(99) };
-    return { players: bots.length, seconds, ...counts, ...findings, handoffMs };
-  } finally {
-    clearInterval(timer);
-    for (const bot of bots) bot.close();
+  }
+
+  #isOver(atMs: number, { bots }: Evidence): boolean {
+    const { plan } = this.#parts;
+    if (this.#saboteur?.thorough === false) return false;
+    if (this.#ramp?.done || this.#recorder.totals.crossings >= plan.crossings) return true;
+    if (plan.scenario === 'stampede' && bots.every(({ crossed }) => crossed)) return true;
+    return atMs >= plan.seconds * 1000;
+  }
+
+  async #settle(): Promise<Evidence & { unread: boolean }> {
+    const { crowd, database, stop, progress, settleMs } = this.#parts;
+    progress('auditing');
+    const deadline = performance.now() + (settleMs?.after ?? LOAD_LIMITS.settleMs);
+    for (;;) {
+      await sleep(LOOK_AGAIN_MS);
+      const censuses = await crowd.census(true);
+      this.#recorder.add(censuses, this.#sampleNodes());
+      const evidence = evidenceOf(censuses);
+      const saved = await this.#read();
+      const unread = database !== undefined && !saved;
+      const agreed = this.#audit.look(evidence, saved) && !unread;
+      if (agreed || performance.now() > deadline) return { ...evidence, unread };
+      stop.now.throwIfAborted();
+    }
+  }
+
+  #sampleNodes() {
+    return this.#parts.cluster?.nodes.map((node) => node.sample()) ?? [];
+  }
+
+  /** Nothing while the database is down. */
+  async #read(): Promise<Saved | undefined> {
+    const { database, cluster } = this.#parts;
+    return database && readSaved(database, cluster !== undefined).catch(() => undefined);
   }
 }
 
-export function passed({ crossings, failed, duplicated, lost, stranded }: LoadReport): boolean {
-  // A run in which nobody crossed has shown nothing.
-  return crossings > 0 && failed + duplicated + (lost ?? 0) + stranded === 0;
-}
-
-/** Logs the bots in, and waits until they have control. */
-async function gather(
-  bots: Bot[],
-  tally: Tally,
-  { url, players, signal }: LoadOptions,
-): Promise<void> {
-  let count = 0;
-  const logIn = async () => {
-    while (count < players && !signal.aborted) {
-      const guest = await login(url, `Bot ${++count}`).catch((error: unknown) => {
-        count = players;
-        const cause = error instanceof ApiError ? error : ((error as Error).cause ?? error);
-        throw new InputError(`cannot log in at ${url}: ${messageOf(cause)}`);
-      });
-      bots.push(new Bot(url, guest, tally));
-    }
+function evidenceOf(censuses: Census[]): Evidence {
+  return {
+    bots: censuses.flatMap(({ bots }) => bots),
+    rosters: censuses.flatMap(({ rosters }) => rosters),
   };
-  await Promise.all(Array.from({ length: LOGINS_AT_ONCE }, logIn));
-  const deadline = performance.now() + SETTLE_MS;
-  while (!bots.every((bot) => bot.playing) && performance.now() < deadline && !signal.aborted) {
-    await sleep(LOOK_AGAIN_MS);
-  }
-}
-
-async function conclude(bots: Bot[], audit: Audit, store: LoadOptions['store']): Promise<Findings> {
-  const deadline = performance.now() + SETTLE_MS;
-  for (;;) {
-    await sleep(LOOK_AGAIN_MS);
-    const views = bots.map((bot) => bot.view());
-    const saved = new Map<string, Sighting>();
-    for (const { id } of views) {
-      const record = await store?.readPlayer(id);
-      if (record) saved.set(id, record);
-    }
-    const findings = audit.conclude(views, store && saved);
-    if (!Object.values(findings).some(Boolean) || performance.now() > deadline) return findings;
-  }
 }

@@ -1,4 +1,5 @@
 // What earlier searches have learned about the way to one goal in one scene.
+import type { Hero } from '#shared/hero/hero';
 import type { Input } from '#shared/movement/body';
 import { RecentlyUsed } from '#shared/recently-used';
 import { clamp, type Point, type Rect } from '#shared/world/geometry';
@@ -8,6 +9,8 @@ import { LOAD_LIMITS } from '../limits.ts';
 
 /** The rest of a path that once led to the goal. */
 export interface Trail {
+  /** The hero that it led there, unless entities had a part in that. */
+  hero: Hero | undefined;
   frames: readonly Input[];
   from: number;
 }
@@ -25,8 +28,9 @@ export function chartOf(scene: Scene, goal: Rect, key: string): Chart {
 }
 
 export class Chart {
-  /** By the key of a hero. `null` where a search has found no way. */
-  readonly #trails = new Map<string, Trail | null>();
+  /** Both by the key of a hero. */
+  readonly #trails = new Map<string, Trail>();
+  readonly #deadEnds = new Map<string, string>();
   readonly #tile: number;
   readonly #cols: number;
   readonly #rows: number;
@@ -39,13 +43,22 @@ export class Chart {
     this.#distances = this.#flood(scene.grid, goal);
   }
 
-  trailAt(key: string): Trail | null | undefined {
+  trailAt(key: string): Trail | undefined {
     return this.#trails.get(key);
   }
 
-  note(key: string, trail: Trail | null): void {
+  isDeadEnd(key: string, solids: string): boolean {
+    return this.#deadEnds.get(key) === solids;
+  }
+
+  noteTrail(key: string, trail: Trail): void {
     if (this.#trails.size >= LOAD_LIMITS.cachedStates) this.#trails.clear();
-    if (trail || !this.#trails.has(key)) this.#trails.set(key, trail);
+    this.#trails.set(key, trail);
+  }
+
+  noteDeadEnd(key: string, solids: string): void {
+    if (this.#deadEnds.size >= LOAD_LIMITS.cachedStates) this.#deadEnds.clear();
+    if (!this.#trails.has(key)) this.#deadEnds.set(key, solids);
   }
 
   /** In tiles, round the walls but with no gravity. It only says where to search first. */

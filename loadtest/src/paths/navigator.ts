@@ -8,10 +8,16 @@ import { type Goal, type Search, searchPath, type Terrain } from './find-path.ts
 /** Where to go next, best first. The first goal that has a path is taken; with none, it waits. */
 export type Wishes = (hero: Hero, terrain: Terrain) => Goal[];
 
+/** States that navigators may still search. Sharing one keeps many cold searches from piling up. */
+export interface Allowance {
+  states: number;
+}
+
 export class Navigator {
   /** The goal that it is on its way to. */
   goal: Goal | undefined;
   readonly #wishes: Wishes;
+  readonly #allowance: Allowance | undefined;
   #goals: Goal[] = [];
   #search: Search | undefined;
   #frames: Input[] = [];
@@ -19,8 +25,10 @@ export class Navigator {
   /** The hero as it should be at the next tick. */
   #expected: Hero | undefined;
   #idleTicks = 0;
+  #detours = 0;
 
-  constructor(wishes: Wishes) {
+  constructor(wishes: Wishes, allowance?: Allowance) {
+    this.#allowance = allowance;
     this.#wishes = wishes;
   }
 
@@ -34,19 +42,30 @@ export class Navigator {
 
   /** This tick's buttons. `hero` is as predicted, with every frame sent so far. */
   steer(hero: Hero, terrain: Terrain): Input {
-    if (hero.visit !== this.#expected?.visit || hero.phase !== Phase.playing) this.reset();
-    if (hero.phase !== Phase.playing) return NO_INPUT;
-    if (!this.#expected || hero.x !== this.#expected.x || hero.y !== this.#expected.y) {
-      this.#expected = cloneHero(hero);
+    const expected = this.#expected;
+    if (hero.visit !== expected?.visit) this.reset();
+    const onPath = hero.visit === expected?.visit && hero.x === expected.x && hero.y === expected.y;
+    const frame = this.follow(hero, terrain, onPath);
+    this.#expected = onPath && hero.phase === expected.phase ? expected : cloneHero(hero);
+    stepHero(this.#expected, frame, terrain);
+    return frame;
+  }
+
+  /** As `steer`, for a caller that knows whether the hero has gone exactly where it was steered. */
+  follow(hero: Hero, terrain: Terrain, onPath: boolean): Input {
+    if (hero.phase !== Phase.playing) {
+      this.reset();
+      return NO_INPUT;
+    }
+    if (!onPath && this.goal) {
+      // Something that the search cannot see may be in the way, so a goal is not kept for ever.
+      const again = ++this.#detours % LOAD_LIMITS.detours > 0;
+      this.#goals = again ? [this.goal, ...this.#goals] : [];
       this.#frames = [];
-      // A search under way goes on: what it learns makes the next one short.
-      if (!this.#search && this.goal) this.#goals.unshift(this.goal);
       this.goal = undefined;
     }
     if (this.#next >= this.#frames.length) this.#plan(hero, terrain);
-    const frame = this.#frames[this.#next++] ?? NO_INPUT;
-    stepHero(this.#expected, frame, terrain);
-    return frame;
+    return this.#frames[this.#next++] ?? NO_INPUT;
   }
 
   #plan(hero: Hero, terrain: Terrain): void {
@@ -57,7 +76,9 @@ export class Navigator {
       this.#idleTicks = terrain.rules.tickRate / 4;
     }
     let fresh = false;
-    for (let states = 0; states < LOAD_LIMITS.statesPerTick; states++) {
+    const allowance = this.#allowance ?? { states: LOAD_LIMITS.statesPerTurn };
+    // The start of a search is free, since a known way ends it there.
+    while (!this.#search || allowance.states-- > 0) {
       const [goal] = this.#goals;
       if (!goal) return;
       fresh ||= !this.#search;

@@ -1,0 +1,53 @@
+// All that the audit goes by: what clients were shown, and what the database holds.
+import type { Purse } from './purse.ts';
+
+/** A bot's last completed crossing. */
+export interface Crossed {
+  /** The visits that it ended and began. */
+  from: number;
+  visit: number;
+  scene: string;
+  /** Coins that the bot had seen moved by then. */
+  moves: number;
+}
+
+export interface BotView {
+  id: string;
+  /** Where its hero is shown. */
+  at: { roomId: string; scene: string; copy: number; visit: number } | undefined;
+  /** In control: the hero is playing, and its room takes its frames. */
+  playing: boolean;
+  crossing: boolean;
+  purse: Purse | undefined;
+  crossed: Crossed | undefined;
+  /** It has been shown a visit from before a crossing that it had completed. */
+  wentBack: boolean;
+  party: string | undefined;
+  /** Counts the times at which it may rightly have parted from its party. */
+  strays: number;
+}
+
+/** The live heroes on one link. A hero that is leaving is only a picture. */
+export interface Roster {
+  witness: string;
+  roomId: string;
+  heroes: { id: string; visit: number }[];
+}
+
+export interface Evidence {
+  bots: BotView[];
+  rosters: Roster[];
+}
+
+export interface SavedPlayer {
+  room: string;
+  visit: number;
+  purse: Purse | undefined;
+}
+
+/** The database at one instant. */
+export interface Saved {
+  players: Map<string, SavedPlayer>;
+  /** Coins in all purses and chests, less those that the chests began with. */
+  surplus: number;
+}

@@ -1,0 +1,27 @@
+import { newTally } from './bots/tally.ts';
+import { Ramp } from './ramp.ts';
+
+/** Climbs to 100 in ten stages, on a server that `behave` stands for. */
+function climb(behave) {
+  const ramp = new Ramp({ players: 100, seconds: 40, latencyMs: 200, roundTripMs: 50 });
+  while (!ramp.done) {
+    const { players } = ramp;
+    const { ms = 50, failed = 0, shown = players, lateMs = 0 } = behave(players);
+    const tally = newTally();
+    tally.ms.input.push(10);
+    tally.ms.handoff.push(ms);
+    const moment = { players: shown, failed, bots: { busy: 1, lateMs } };
+    ramp.observe(moment, [{ tally, bots: Array(players) }]);
+  }
+  return ramp.capacity;
+}
+
+test.each([
+  ['latency', (n) => ({ ms: n * 5 }), 50, 'server'],
+  ['a failed crossing', (n) => ({ failed: Number(n > 30) }), 30, 'server'],
+  ['players who cannot get in', (n) => ({ shown: Math.min(n, 75) }), 70, 'server'],
+  ['bots that fall behind', (n) => (n > 20 ? { ms: 900, lateMs: 80 } : {}), 20, 'bots'],
+  ['its last stage', () => ({}), 100, 'plan'],
+])('a ramp is ended by %s', (_name, behave, players, limitedBy) => {
+  expect(climb(behave)).toMatchObject({ players, limitedBy, limitMs: 250 });
+});

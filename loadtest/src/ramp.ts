@@ -1,0 +1,64 @@
+// Raises the load stage by stage, until the latency limit breaks.
+import type { Census } from './bots/crew.ts';
+import type { Plan } from './plan.ts';
+import { percentile, wereBotsTheLimit } from './report/recorder.ts';
+import type { Capacity, Moment, Stage } from './report/report.ts';
+
+const STAGES = 10;
+/** Seconds that a stage is measured for, at least. */
+const SHORTEST = 2;
+
+export class Ramp {
+  done = false;
+  readonly #plan: Pick<Plan, 'players' | 'seconds' | 'latencyMs' | 'roundTripMs'>;
+  readonly #stages: Stage[] = [];
+  readonly #count: number;
+  #limitedBy: Capacity['limitedBy'] = 'plan';
+  #moments: Moment[] = [];
+  #ms = { handoff: [] as number[], input: [] as number[] };
+  #joining = true;
+
+  constructor(plan: Pick<Plan, 'players' | 'seconds' | 'latencyMs' | 'roundTripMs'>) {
+    this.#plan = plan;
+    this.#count = Math.min(STAGES, plan.players, Math.ceil(plan.seconds / (2 * SHORTEST)));
+  }
+
+  /** How many bots the present stage has. */
+  get players(): number {
+    const stage = Math.min(this.#stages.length + 1, this.#count);
+    return Math.ceil((this.#plan.players * stage) / this.#count);
+  }
+
+  get capacity(): Capacity {
+    const players = this.#stages.findLast(({ held }) => held)?.players ?? 0;
+    return { players, limitMs: this.#limitMs, limitedBy: this.#limitedBy, stages: this.#stages };
+  }
+
+  get #limitMs(): number {
+    return this.#plan.latencyMs + this.#plan.roundTripMs;
+  }
+
+  /** A stage is measured from the second after its last bot was made. */
+  observe(moment: Moment, censuses: Pick<Census, 'tally' | 'bots'>[]): void {
+    const { players } = this;
+    if (this.#joining) {
+      this.#joining = censuses.reduce((sum, { bots }) => sum + bots.length, 0) < players;
+      return;
+    }
+    for (const step of ['handoff', 'input'] as const) {
+      this.#ms[step] = this.#ms[step].concat(...censuses.map(({ tally }) => tally.ms[step]));
+    }
+    // Half of each stage's time is left for its bots to join.
+    if (this.#moments.push(moment) < Math.max(SHORTEST, this.#plan.seconds / this.#count / 2))
+      return;
+    const input = percentile(this.#ms.input, 99);
+    const p99Ms = input && Math.max(input, percentile(this.#ms.handoff, 99) ?? 0);
+    const whole = moment.players === players && this.#moments.every(({ failed }) => failed === 0);
+    const held = whole && p99Ms !== null && p99Ms <= this.#limitMs;
+    if (!held) this.#limitedBy = wereBotsTheLimit(this.#moments) ? 'bots' : 'server';
+    this.done = this.#stages.push({ players, p99Ms, held }) === this.#count || !held;
+    this.#moments = [];
+    this.#ms = { handoff: [], input: [] };
+    this.#joining = true;
+  }
+}

@@ -1,0 +1,143 @@
+// A run in words, for the terminal and the page.
+import type { Tally } from '../bots/tally.ts';
+import type { Plan } from '../plan.ts';
+import type { Capacity, Moment, Report } from './report.ts';
+
+export type Row = [name: string, value: string];
+
+/** In the order in which a crossing meets them. The nodes time those in the middle. */
+const STEP_ORDER = [
+  'link',
+  'hold',
+  'commit',
+  'arrive',
+  'handoff',
+  'control',
+  'input',
+  'login',
+  'recovery',
+];
+
+export function progressOf(plan: Plan, moment: Moment, totals: Tally): string {
+  const { atMs, players, crossings, handoffMs } = moment;
+  const of = (whole: number) => (Number.isFinite(whole) ? `/${whole}` : '');
+  return [
+    `${Math.floor(atMs / 1000)}/${plan.seconds} s`,
+    `${players} players`,
+    `${totals.crossings}${of(plan.crossings)} crossings (+${crossings})`,
+    `${totals.refused + totals.unfinished} failed`,
+    `handoff p99 ${handoffMs.p99 ?? '-'} ms`,
+  ].join('  ');
+}
+
+export function loadRows(report: Report): Row[] {
+  const {
+    players,
+    seconds,
+    crossings,
+    nodes,
+    cpuMsPerCrossing: cpu,
+    faults,
+    capacity,
+    bots,
+  } = report;
+  const where = nodes === null ? '' : ` on ${count(nodes, 'node')}`;
+  const rows: (Row | false)[] = [
+    [
+      'players',
+      `${players}${where}, for ${seconds} s${report.rttMs ? `, ${report.rttMs} ms away` : ''}`,
+    ],
+    ['crossings', `${crossings} (${Math.round(crossings / (seconds || 1))} a second)`],
+    ['failed', `${report.failed}, of which ${report.unfinished} never finished`],
+    report.idle > 0 && ['idle', `${count(report.idle, 'bot')} never crossed`],
+    ['recoveries', `${report.recoveries}`],
+    ['rooms', `${report.rooms} in use at the end`],
+    faults.length > 0 && ['faults', tallyOf(faults.map(({ name }) => name))],
+    capacity !== undefined && ['capacity', capacityOf(capacity)],
+    cpu.bots !== null && [
+      'CPU',
+      `${cpu.nodes === null ? '' : `nodes ${cpu.nodes} ms, `}bots ${cpu.bots} ms for each crossing`,
+    ],
+    [
+      'bots',
+      bots.wereTheLimit
+        ? 'WERE THE LIMIT: the server may do more than this. Give them more --workers, or a machine of their own'
+        : `kept up, in ${count(bots.workers, 'worker')}`,
+    ],
+  ];
+  return rows.filter((row) => row !== false);
+}
+
+export function auditRows(report: Report): Row[] {
+  const { duplicated, lost, stranded, rosters, coins, coinsMoved, parties } = report;
+  const ofParties: Row = [
+    'parties',
+    parties === null ? 'not audited: give --database' : `${parties} players parted`,
+  ];
+  return [
+    ['duplicated', `${duplicated}`],
+    ['lost', `${lost ?? 'not audited: give --database'}`],
+    ['stranded', `${stranded}`],
+    ['rosters', `${rosters} wrong`],
+    [
+      'coins',
+      coins === null
+        ? 'not audited: only on its own nodes'
+        : `${coins} wrong, of ${coinsMoved} moved`,
+    ],
+    ...(report.scenario === 'party' ? [ofParties] : []),
+  ];
+}
+
+export function stepRows({ steps }: Report): string[][] {
+  const rows = STEP_ORDER.flatMap((name) => {
+    const step = steps[name];
+    return step ? [[name, step.count, step.p50, step.p90, step.p99, step.max].map(String)] : [];
+  });
+  return [['step, ms', 'count', 'p50', 'p90', 'p99', 'max'], ...rows];
+}
+
+export function troubleRows({ troubles }: Report): Row[] {
+  return Object.entries(troubles)
+    .sort((a, b) => b[1] - a[1])
+    .map(([words, times]) => [`${times} ×`, words]);
+}
+
+export function summaryOf(report: Report): string {
+  const verdict: Row[] = [
+    ['audit', report.passed ? 'passed' : 'FAILED'],
+    ...report.problems.map((problem): Row => ['', problem]),
+  ];
+  const pairs = (rows: Row[]) => rows.map(([name, value]) => name.padEnd(12) + value);
+  const steps = stepRows(report).map(
+    ([name = '', ...cells]) => name.padEnd(10) + cells.map((cell) => cell.padStart(9)).join(''),
+  );
+  return (
+    [
+      pairs(loadRows(report)),
+      steps,
+      pairs(troubleRows(report)),
+      pairs([...auditRows(report), ...verdict]),
+    ]
+      .filter((lines) => lines.length > 0)
+      // A server's words are text, and must not drive the terminal.
+      .map((lines) => `\n${lines.map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n')}`)
+      .join('\n')
+  );
+}
+
+function capacityOf({ players, limitMs, limitedBy, stages }: Capacity): string {
+  const within = `${players} players with p99 within ${limitMs} ms`;
+  if (limitedBy === 'server') return `${within}; not ${stages.at(-1)?.players}`;
+  return `at least ${within}: ${limitedBy === 'bots' ? 'the bots gave out first' : 'the limit never broke'}`;
+}
+
+function tallyOf(names: string[]): string {
+  return [...new Set(names)]
+    .map((name) => `${names.filter((n) => n === name).length} ${name}`)
+    .join(', ');
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
