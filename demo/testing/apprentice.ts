@@ -125,7 +125,9 @@ function weigh({ hero, find, closed, scene }) {
     const beyond = hero.x > pan.x + pan.width;
     return beyond ? { gate: 'right' } : [{ moveX: 1 }, ...Array(12).fill({ moveX: 1, jump: true })];
   }
-  if (crate.x - crate.width / 2 > pan.x - pan.width / 2 + 4) return [{}];
+  const onScale = crate.x - crate.width / 2 > pan.x - pan.width / 2 + 4;
+  const falling = !crate.space.onGround({ x: crate.x, y: Math.round(crate.y) });
+  if (onScale || falling) return [{}];
   const behind = hero.x < crate.x && Math.abs(hero.y - crate.y) < 2;
   const start = { x: crate.x - 2 * scene.tile, y: crate.y };
   return behind
