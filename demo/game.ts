@@ -63,7 +63,7 @@ export default defineGame({
   onArrive({ room, player, cause, gate }) {
     const scene = room.scene.id;
     if (cause === 'death') room.update((edit) => (edit(player).hearts = HEARTS));
-    if (scene === 'opening') enterOpening(room, player);
+    if (scene === 'opening') enterOpening(room, player, cause === 'gate');
     else if (scene === 'arena') enterArena(room, cause === 'gate');
     // Until the first bench. Death would otherwise lead back to the opening.
     else if (gate && !player.data.bench) player.setCheckpoint({ scene, gate: gate.id });

@@ -1,7 +1,7 @@
 // The fight. The Gloam hovers and sheds soot, lines up, swoops along the floor, and must then rest.
 import type { Entity } from 'waygate/server';
 import type { Point } from 'waygate/shared';
-import type { GloamAct } from '../contract.ts';
+import { type GloamAct, HEARTS } from '../contract.ts';
 import type { Lamplighter, Room, Thing } from './data.ts';
 import { hurt, stomps } from './harm.ts';
 import { cue, fly, nearestHero, notes, send, ticks } from './stagecraft.ts';
@@ -68,12 +68,12 @@ export const gloam: Thing = {
   },
   onTouch({ room, player, entity }) {
     const { act, way } = mind(entity);
-    if (act === 'rest' && stomps(room, player, entity)) strike(room, entity);
+    if (act === 'rest' && stomps(room, player, entity)) strike(room, player, entity);
     // Players see it a moment late, so its front half, which they cannot see yet, is harmless.
     if (act === 'swoop' && (entity.x - player.hero.x) * way > 0) hurt(room, player, entity);
   },
-  onInteract({ room, entity }) {
-    if (mind(entity).act === 'rest') strike(room, entity);
+  onInteract({ room, player, entity }) {
+    if (mind(entity).act === 'rest') strike(room, player, entity);
   },
 };
 
@@ -94,7 +94,9 @@ function begin(gloam: Entity, act: GloamAct): void {
   if (gloam.data.act !== act) gloam.data = { act, health, of };
 }
 
-function strike(room: Room, gloam: Entity): void {
+/** Each blow wins back a heart, so that a clumsy player who keeps trying gets there. */
+function strike(room: Room, player: Lamplighter, gloam: Entity): void {
+  room.update((edit) => (edit(player).hearts = Math.min(HEARTS, player.data.hearts + 1)));
   mind(gloam).health--;
   begin(gloam, 'hit');
   cue(room, 'strike', gloam);

@@ -13,10 +13,10 @@ const CAPTIONS = new Map([
 
 const clock = notes(() => ({ age: 0 }));
 
-/** Whoever is here is at the beginning, even after a whole game. */
-export function enterOpening(room: Room, player: Lamplighter): void {
+/** The one gate that leads here is the summit's, which begins the game again. */
+export function enterOpening(room: Room, player: Lamplighter, byGate: boolean): void {
   clock(room).age = 0;
-  room.update((edit) => Object.assign(edit(player), playerSchema.parse({})));
+  if (byGate) room.update((edit) => Object.assign(edit(player), playerSchema.parse({})));
 }
 
 export function playOpening(room: Room): void {
