@@ -28,7 +28,7 @@ export function apprentice(first: Apprentice, { tile }: { tile: number }): Figur
   let airborne = false;
   return {
     view: new Container({ children: [rig.whole], scale: tile / TILE }),
-    top: 1.6 * tile,
+    top: 1.72 * tile,
     update({ pose, poseProgress, vx, vy, own, data }, seconds) {
       if (pose !== 'climb' || vy !== 0) time += seconds;
       if (airborne && (pose === 'idle' || pose === 'run')) stance.stretch = 0.68;
