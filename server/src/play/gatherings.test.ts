@@ -65,6 +65,16 @@ test.each([
   expect(waited).toBeGreaterThanOrEqual(leastMs);
 });
 
+test('a party that is split over two copies does not wait for ever, and meets behind it', async () => {
+  const cluster = await fakeCluster({ world: twoHalls({ right: { group: true } }), capacity: 2 });
+  await cluster.join('stranger');
+  const players = await joinedParty(cluster, ['ann', 'bob']);
+  expect(players.map(({ room }) => room)).toEqual(['a#0', 'a#1']);
+  for (const player of players) player.input = RIGHT;
+  const waited = await cluster.clock.until(() => players.every(({ room }) => room === 'b#0'));
+  expect(waited).toBeGreaterThan(cluster.limits.groupWaitMs);
+});
+
 test('each member needs the key', async () => {
   const { cluster, clock, players, run } = await start({
     gate: { requires: 'key' },

@@ -13,20 +13,25 @@ import { isPlaying } from './player-handle.ts';
 import type { RoomPlay } from './room-play.ts';
 import { gateTrip } from './trips.ts';
 
-/** The members that a gate waits for: not those who are behind it already, or long offline. */
-export function awaited(room: Room, { id, party }: Resident, gate: Gate): string[] {
-  const members = party?.members.filter(
-    (member) =>
-      room.stayOf(member.id) ||
-      (member.awayMs < room.node.limits.groupWaitMs && sceneOf(member.room) !== gate.to?.scene),
-  );
+/**
+ * The members that a gate waits for: not those who are behind it already, or long offline. Nor, after
+ * a while, those in another copy of this scene, who may be waiting there just the same.
+ */
+export function awaited(room: Room, { id, party }: Resident, gate: Gate, waitedMs = 0): string[] {
+  const { groupWaitMs } = room.node.limits;
+  const members = party?.members.filter((member) => {
+    if (room.stayOf(member.id)) return true;
+    const scene = sceneOf(member.room);
+    if (member.awayMs >= groupWaitMs || scene === gate.to?.scene) return false;
+    return scene !== sceneOf(room.key) || member.room === room.key || waitedMs < groupWaitMs;
+  });
   return members?.map((member) => member.id) ?? [id];
 }
 
 /** Those who wait at the group gates of one room. */
 export class Gatherings {
   readonly #play: RoomPlay;
-  readonly #waiting = new Map<Stay, Gate>();
+  readonly #waiting = new Map<Stay, { gate: Gate; since: number }>();
   /** As JSON, for each hero that has been told of a wait that is still on. */
   readonly #told = new Map<Stay, string>();
 
@@ -37,23 +42,26 @@ export class Gatherings {
   /** The hero has tried a gate that is closed to it. True if it now waits there for its party. */
   tried(stay: Stay, gate: Gate): boolean {
     const waits = gate.group === true && this.#mayWait(stay, gate);
-    if (waits) this.#waiting.set(stay, gate);
+    if (waits && this.#waiting.get(stay)?.gate !== gate) {
+      this.#waiting.set(stay, { gate, since: this.#play.room.node.clock.now() });
+    }
     return waits;
   }
 
   tick(): void {
     if (this.#waiting.size + this.#told.size === 0) return;
     const { room } = this.#play;
-    for (const [stay, gate] of this.#waiting) {
+    for (const [stay, { gate }] of this.#waiting) {
       if (!this.#mayWait(stay, gate)) this.#waiting.delete(stay);
     }
     const news = new Map<Stay, Gathering>();
-    for (const [stay, gate] of this.#waiting) {
-      const members = awaited(room, stay.resident, gate);
+    for (const [stay, { gate, since }] of this.#waiting) {
+      const members = awaited(room, stay.resident, gate, room.node.clock.now() - since);
       const present = members.flatMap((id) => room.stayOf(id) ?? []);
       const group = present.filter(
         (other) =>
-          this.#waiting.get(other) === gate && other.resident.party?.id === stay.resident.party?.id,
+          this.#waiting.get(other)?.gate === gate &&
+          other.resident.party?.id === stay.resident.party?.id,
       );
       if (group.length === members.length) {
         this.#cross(group, gate, stay);

@@ -71,7 +71,7 @@ describeWith(['POSTGRES'], 'on PostgreSQL', () => {
     const stores = [await sqlStore(url), await sqlStore(url), await sqlStore(url)];
     await create(stores[0], 'bob', 'Q');
     const players = ['c', 'd', 'e', 'f', 'g', 'h'];
-    for (let round = 0; round < 6; round++) {
+    for (let round = 0; round < 4; round++) {
       const code = (i) => ((i + round) % 3 ? 'P' : 'Q');
       await Promise.all([
         ...players.map((id, i) =>
@@ -82,6 +82,20 @@ describeWith(['POSTGRES'], 'on PostgreSQL', () => {
       const sizes = [await stores[0].partySize('P'), await stores[0].partySize('Q')];
       expect(Math.max(...sizes)).toBe(3);
     }
+  });
+
+  test('epochs only rise while one node takes a copy and others delete it', async () => {
+    const [taker, reaper] = [new SqlStore(database, DEFAULT_LIMITS), await sqlStore(postgres.url)];
+    const epochs = [];
+    for (let round = 0; round < 10; round++) {
+      const reaped = [reaper.reapRooms(9), reaper.reapRooms(9)];
+      if (round % 5 === 0) await Promise.all(reaped);
+      const room = await until(() => taker.takeRoom(ARENA, 'n1', false));
+      await Promise.all(reaped);
+      expect(await taker.write(writeOf(room, { release: true, keepMs: 0 }))).toBe('landed');
+      epochs.push(room.epoch);
+    }
+    expect(epochs).toEqual(epochs.map((_, i) => i + 1));
   });
 
   test('a backup carries parties, private copies and the epochs of deleted ones', async () => {

@@ -1,3 +1,4 @@
+import { PartyKeeper } from '#client/session/party';
 import { cloneHero, type Hero, Phase } from '#shared/hero/hero';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import { CloseCode, type LinkMessage } from '#shared/protocol';
@@ -40,6 +41,7 @@ export class FakeClient implements SocketUser {
   readonly #cluster: FakeCluster;
   readonly #options: FakeClientOptions;
   readonly #loading = new WeakSet<FakeSocket>();
+  readonly #party = new PartyKeeper({ partyChanged() {}, gatheringChanged() {} });
   #session: number | undefined;
   #shownAt = 0;
   #asking = false;
@@ -63,6 +65,11 @@ export class FakeClient implements SocketUser {
 
   get playing() {
     return this.status === 'online' && this.hero?.phase === Phase.playing;
+  }
+
+  /** As a session would have it. */
+  get party() {
+    return this.#party.state;
   }
 
   /** The messages of one type. */
@@ -121,6 +128,7 @@ export class FakeClient implements SocketUser {
   }
 
   received(_socket: FakeSocket, type: string, message: unknown) {
+    if (type === 'party') this.#party.told(message);
     if (type === 'link') this.#link(message as LinkMessage);
     else this.inbox.push([type, message]);
   }
@@ -177,6 +185,7 @@ export class FakeClient implements SocketUser {
       this.#session = answer.session;
       this.#asking = false;
       this.#shownAt = clock.now();
+      this.#party.entered(answer.party);
       this.#link(answer.link);
     } else {
       this.inbox.push(['enter', answer]);

@@ -24,6 +24,9 @@ export class MemoryStore implements Store {
   closedGates: ClusterView['closedGates'] = [];
   /** Called with each write that is applied, just before it is. */
   onWrite = (_write: RoomWrite, _row: RoomRow) => {};
+  onTake = (_record: RoomRecord) => {};
+  /** Called just before a private copy is reset or deleted. */
+  onDiscard = (_row: RoomRow) => {};
   readonly #clock: Pick<Clock, 'now'>;
 
   constructor(clock: Pick<Clock, 'now'>) {
@@ -55,7 +58,11 @@ export class MemoryStore implements Store {
     const { format, seq, data } = row;
     const record = { key, format, epoch: row.epoch + 1, seq, data };
     const keptMs = row.expiresAt - this.#clock.now();
-    if (keptMs <= 0) record.data = null;
+    if (keptMs <= 0) {
+      this.onDiscard(row);
+      record.data = null;
+    }
+    this.onTake(record);
     this.rooms.set(key, { ...record, node, full: false });
     return keptMs > 0 ? { ...record, keptMs } : record;
   }
@@ -135,9 +142,10 @@ export class MemoryStore implements Store {
         (row) => !row.node && (row.expiresAt <= this.#clock.now() || ownerless(ownerOf(row.key))),
       )
       .slice(0, limit);
-    for (const { key, epoch } of due) {
-      this.rooms.delete(key);
-      this.epochFloor = Math.max(this.epochFloor, epoch);
+    for (const row of due) {
+      this.onDiscard(row);
+      this.rooms.delete(row.key);
+      this.epochFloor = Math.max(this.epochFloor, row.epoch);
     }
     const orphans = rows().filter((row) => row.expiresAt === undefined && !this.#isAlive(row.node));
     return { deleted: due.length, orphans: orphans.slice(0, limit).map(({ key }) => key) };

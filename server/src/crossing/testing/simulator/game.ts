@@ -6,20 +6,22 @@ import { defineGame } from '../../../game/define-game.ts';
 export const CHEST = 100;
 const IDS = ['a', 'b', 'c'];
 
-const scenes = IDS.map((id, i) => [
-  id,
-  {
-    map: `<......>\n<..${i === 0 ? '@' : '.'}.D.>\n########`,
-    gates: {
-      left: { at: '<', to: `${IDS.at(i - 1)}.right` },
-      right: { at: '>', to: `${IDS[(i + 1) % IDS.length]}.left` },
-      door: { at: 'D', to: `${id}.left` },
+export const scenes = Object.fromEntries(
+  IDS.map((id, i) => [
+    id,
+    {
+      map: `<......>\n<..${i === 0 ? '@' : '.'}.D.>\n########`,
+      gates: {
+        left: { at: '<', to: `${IDS.at(i - 1)}.right` },
+        right: { at: '>', to: `${IDS[(i + 1) % IDS.length]}.left` },
+        door: { at: 'D', to: `${id}.left` },
+      },
     },
-  },
-]);
+  ]),
+);
 
 export const game = defineGame({
-  world: defineWorld({ scenes: Object.fromEntries(scenes) }),
+  world: defineWorld({ scenes }),
   capacity: 2,
   tickRate: 10,
   timing: { leaving: 0.1, covered: 0, wait: 0, walk: 0.1 },
@@ -68,4 +70,10 @@ export const LIMITS = {
   settleMs: 60,
   drainMs: 1500,
   enterRetryMs: 100,
+  partyMs: 200,
+  partyOnlineMs: 600,
+  groupWaitMs: 800,
+  keepLeastMs: 100,
+  keepInhabitedMs: 700,
+  reapMs: 300,
 };

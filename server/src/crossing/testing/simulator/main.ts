@@ -1,4 +1,4 @@
-// npm run simulate -- [--seeds N] [--seed FIRST] [--without fence|seq|hold] [--log]
+// npm run simulate -- [--seeds N] [--seed FIRST] [--without fence|seq|hold|floor|count] [--log]
 import { parseArgs } from 'node:util';
 import { GUARDS, Simulation } from './simulate.ts';
 
@@ -30,7 +30,7 @@ for (let seed = first; seed < first + seeds; seed++) {
     process.exit(1);
   }
   for (const { outcome } of cluster.traces) totals[outcome]++;
-  for (const [name, count] of Object.entries(simulation.faults))
+  for (const [name, count] of Object.entries({ ...simulation.faults, ...simulation.partyCounts }))
     totals[name] = (totals[name] ?? 0) + count;
 }
 console.log(JSON.stringify(totals));

@@ -7,21 +7,32 @@ import type { Room } from '../../room/room.ts';
 import type { FakeClient } from '../fake-client.ts';
 import type { FakeCluster } from '../fake-cluster.ts';
 import { CHEST } from './game.ts';
+import { PartyPromises } from './party-promises.ts';
 
 export class Breach extends Error {}
 
 export class Promises {
+  /** Only in a seed that has parties. */
+  readonly parties: PartyPromises | undefined;
   readonly #cluster: FakeCluster;
   readonly #senders = new WeakMap<RoomWrite, string>();
   readonly #runs = new WeakMap<Stay, { x: number; tick: number; distance: number }>();
   readonly #frozenSince = new Map<string, number>();
   #breach: string | undefined;
   #written = false;
+  /** Coins that went with the chests of private copies when those were reset. */
+  #discarded = 0;
 
-  constructor(cluster: FakeCluster) {
+  constructor(cluster: FakeCluster, parties: boolean) {
     this.#cluster = cluster;
+    if (parties) this.parties = new PartyPromises(cluster, (text) => (this.#breach ??= text));
+    cluster.store.onDiscard = ({ key, data }) => {
+      this.#discarded += (data?.value.chest ?? CHEST) - CHEST;
+      this.parties.reset(key);
+    };
     cluster.store.onWrite = (write, row) => {
       this.#written = true;
+      this.parties?.written(write);
       const sender = this.#senders.get(write);
       if (sender !== row.node) {
         this.#breach ??= `4: ${sender} wrote to ${write.key}, which ${row.node} holds`;
@@ -46,7 +57,7 @@ export class Promises {
       const { cause } = JSON.parse(cue);
       // An arrival that is made good through the enter path shows one visit more than its commit.
       const committed = resident.saved.pending ? resident.saved.visit : visit;
-      const crossed = cause === 'gate' || cause === 'script';
+      const crossed = ['gate', 'script', 'friend'].includes(cause);
       if (crossed && this.#cluster.store.players.get(client.id).visit < committed) {
         this.#breach ??= `3: ${client.id} was shown visit ${visit} before it was saved`;
       }
@@ -60,13 +71,15 @@ export class Promises {
 
   check(): void {
     const { processes, store } = this.#cluster;
+    if (this.#written) this.parties?.checkRosters();
     if (this.#written) this.#checkCoins();
     for (const { node, clock } of processes) {
       if (clock.state === 'dead') continue;
       for (const room of node.rooms.values()) {
         // A room that has been taken over lives on for a moment, and nothing that it does counts.
-        if (store.rooms.get(room.key).epoch !== room.epoch) continue;
+        if (store.rooms.get(room.key)?.epoch !== room.epoch) continue;
         this.#checkRoom(room, clock.state === 'running');
+        this.parties?.checkRoom(room);
       }
     }
     if (this.#breach) throw new Breach(`promise ${this.#breach}`);
@@ -74,7 +87,7 @@ export class Promises {
 
   #checkCoins(): void {
     const { players, rooms, gifts } = this.#cluster.store;
-    let total = -gifts.size;
+    let total = this.#discarded - gifts.size;
     for (const { data } of players.values()) total += data.value.coins;
     for (const { data } of rooms.values()) total += (data?.value.chest ?? CHEST) - CHEST;
     if (total !== 0) this.#breach ??= `3: the coins on disk are off by ${total}`;

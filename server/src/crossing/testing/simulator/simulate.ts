@@ -1,14 +1,21 @@
 // One run of a whole cluster from one seed: a time of faults, and then a time to heal.
 import { gameServer } from '../../../game/game-server.ts';
+import { Node } from '../../node/node.ts';
 import { Holds } from '../../room/holds.ts';
 import type { FakeClient } from '../fake-client.ts';
 import { FakeCluster, type Fate } from '../fake-cluster.ts';
 import { game, LIMITS } from './game.ts';
+import { partyGame } from './party-game.ts';
+import { PartyPlay } from './party-play.ts';
 import { Breach, Promises } from './promises.ts';
 
 const PLAYERS = ['p1', 'p2', 'p3', 'p4'];
 const FAULTY_MS = 2500;
 const HEALING_MS = 8000;
+/** One seed in this many has parties. */
+const PARTY_SEEDS = 5;
+
+const answer = Object.getOwnPropertyDescriptor(Node.prototype, 'answer').value;
 
 /** Guards that can be taken out, to show that the simulator would notice. */
 export const GUARDS = {
@@ -24,6 +31,17 @@ export const GUARDS = {
       return true;
     };
   },
+  floor(cluster: FakeCluster) {
+    Object.defineProperty(cluster.store, 'epochFloor', { get: () => 0, set() {} });
+  },
+  count(cluster: FakeCluster) {
+    Node.prototype.answer = function (request) {
+      const { call } = request;
+      if (call.type === 'party')
+        call.after = cluster.store.players.get(call.change.player).partyChanges ?? 0;
+      return answer.call(this, request);
+    };
+  },
 };
 
 /** Mulberry32: small, and the same on every machine. */
@@ -37,12 +55,13 @@ function randomFrom(seed: number) {
   };
 }
 
-let prepared: FakeCluster['game'] | undefined;
+const prepared = new Map<object, FakeCluster['game']>();
 
 export class Simulation {
-  readonly cluster = new FakeCluster(prepared ?? game, LIMITS);
+  readonly cluster: FakeCluster;
   readonly faults: Record<string, number> = {};
-  readonly #promises = new Promises(this.cluster);
+  readonly #promises: Promises;
+  readonly #parties: PartyPlay | undefined;
   readonly #random: () => number;
   /** How often a call goes wrong. It differs by seed, since faults hide each other when dense. */
   readonly #trouble: number;
@@ -51,14 +70,29 @@ export class Simulation {
   #databaseDownUntil = 0;
 
   constructor(seed: number) {
-    prepared = this.cluster.game;
+    const parties = seed % PARTY_SEEDS === 0;
+    const played = parties ? partyGame : game;
+    this.cluster = new FakeCluster(prepared.get(played) ?? played, LIMITS);
+    prepared.set(played, this.cluster.game);
+    this.#promises = new Promises(this.cluster, parties);
+    const pick = <T>(items: T[]) => this.#pick(items);
+    if (parties) this.#parties = new PartyPlay(this.cluster, this.#promises, PLAYERS, pick);
     this.#random = randomFrom(seed);
     this.#trouble = this.#pick([0.01, 0.04, 0.12]);
     this.cluster.fate = (name, from, detail) => {
       if (name === 'write') this.#promises.sent(detail, from);
+      // Too rare among the other faults to meet a player's next change.
+      if (name === 'party' && !this.#healing && this.#random() < 0.3) {
+        return { deliveries: [1, this.#between(100, 1200)], answer: 1 };
+      }
       return this.#fate(name in this.cluster.store);
     };
     this.cluster.clock.onStep = () => this.#promises.check();
+  }
+
+  /** What only parties do, counted. */
+  get partyCounts() {
+    return this.#promises.parties?.counts;
   }
 
   async run(): Promise<void> {
@@ -66,9 +100,11 @@ export class Simulation {
     const { clock } = cluster;
     for (let count = this.#pick([2, 3]); count > 0; count--) cluster.addNode();
     for (const id of PLAYERS) this.#login(id);
+    this.#parties?.begin();
     while (clock.now() < FAULTY_MS) {
       this.#play();
       if (this.#random() < 0.3) this.#injure();
+      if (this.#parties && this.#random() < 0.5) this.#parties.act();
       await clock.run(this.#between(20, 180));
     }
 
@@ -78,7 +114,7 @@ export class Simulation {
     const before = cluster.traces.length;
     const healed = () => {
       for (const { players, outcome, cause } of cluster.traces.slice(before)) {
-        if (outcome === 'arrived' && cause === 'gate') crossed.add(players[0]);
+        if (outcome === 'arrived' && cause === 'gate') for (const id of players) crossed.add(id);
       }
       return PLAYERS.every(
         (id) =>
@@ -90,10 +126,13 @@ export class Simulation {
       for (const id of PLAYERS) {
         // A login that was given up on may still land late, and end the session after it.
         const [client = this.#login(id)] = this.#clientsOf(id);
-        client.input = crossed.has(id) ? {} : { moveX: 1 };
+        // A party's gate waits even for those who have crossed already.
+        const done = this.#parties ? crossed.size === PLAYERS.length : crossed.has(id);
+        client.input = done ? {} : { moveX: 1 };
       }
       await clock.run(100);
     }
+    await this.#parties?.end((id) => this.#clientsOf(id)[0] ?? this.#login(id));
     this.#checkEnd();
   }
 
@@ -138,6 +177,7 @@ export class Simulation {
     const id = this.#pick(PLAYERS);
     const [client] = this.#clientsOf(id);
     const scene = this.#pick(['a', 'b', 'c']);
+    const anywhere = this.#parties && this.#random() < 0.5 ? 'vault' : scene;
     const key = `gift${this.#pick([1, 2])}`;
     const faults = {
       crash() {
@@ -161,7 +201,8 @@ export class Simulation {
       login: () => [this.#login(id), this.#random() < 0.5 && this.#login(id)],
       cut: () => client?.cut(),
       group: () => client?.current?.message('everyone', scene),
-      move: () => own.after(0, () => void gameServer(node).travel(id, { scene, gate: 'right' })),
+      move: () =>
+        own.after(0, () => void gameServer(node).travel(id, { scene: anywhere, gate: 'right' })),
       give: () =>
         own.after(0, () => {
           const asked = gameServer(node).give(id, key, 'coin');

@@ -19,12 +19,13 @@ test('the five promises hold through 2,000 seeds', async () => {
   const { status, stdout, stderr } = await simulate('--seeds', '2000');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   // Every kind of fault and of outcome has happened, and often.
-  const totals = JSON.parse(stdout);
+  const { together, joined, reset, ...totals } = JSON.parse(stdout);
+  expect(Math.min(together, joined, reset)).toBeGreaterThan(50);
   expect(Object.keys(totals)).toHaveLength(12);
   expect(Math.min(...Object.values(totals))).toBeGreaterThan(1000);
 }, 300_000);
 
-test.each(['fence', 'seq', 'hold'])(
+test.each(['fence', 'seq', 'hold', 'floor', 'count'])(
   'without the %s check it fails, and the seed replays',
   async (guard) => {
     const found = await simulate('--without', guard);
