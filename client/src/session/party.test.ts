@@ -14,7 +14,13 @@ const GAME = {
 };
 // Quick polls, and no deadline that a busy machine could miss.
 const LONG = 60_000;
-const limits = { partyMs: 100, sweepMs: 50, partyOnlineMs: LONG, groupWaitMs: LONG, leaseMs: 20_000 };
+const limits = {
+  partyMs: 100,
+  sweepMs: 50,
+  partyOnlineMs: LONG,
+  groupWaitMs: LONG,
+  leaseMs: 20_000,
+};
 const namesOf = ({ session }) => session.party.state?.members.map(({ name }) => name).join();
 
 async function playTogether(first, second) {
