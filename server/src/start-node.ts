@@ -108,6 +108,7 @@ export async function startNode(
       interruptAfter,
       store: new SqlStore(database, limits),
       observer: observerOf(metrics, traces, log),
+      collectInputs: () => transport.collectInputs(),
       openVenue: colyseusVenues(transport, log, { input, publicAddress, closed }),
     });
     const readiness = readinessOf(node, peers);

@@ -116,6 +116,8 @@ export interface Ports {
   peers?: Peers;
   observer: Observer;
   openVenue(room: Room): Promise<Venue>;
+  /** Called before each tick, for venues that do not read input as it comes. */
+  collectInputs?(): void;
   /** Runs `work`, and stops it where it stands after `ms`. `paused` means that it had no CPU. */
   interruptAfter(ms: number, work: () => void): 'done' | 'looped' | 'paused';
 }

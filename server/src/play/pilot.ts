@@ -11,14 +11,17 @@ import { findGate } from '#shared/world/scene';
 import { depart } from '../crossing/player/depart.ts';
 import { reviewSpares } from '../crossing/player/spares.ts';
 import type { Connection } from '../crossing/ports.ts';
-import type { Data } from '../crossing/records.ts';
+import type { Data, PlayerRecord } from '../crossing/records.ts';
+import type { Link } from '../crossing/room/link.ts';
 import type { Stay } from '../crossing/room/resident.ts';
 import { reasonClosed } from './locks.ts';
 import type { RoomPlay } from './room-play.ts';
 import { gateTrip, hazardTrip } from './trips.ts';
 
-/** Spare links are reviewed this many times a second. */
-const SPARE_REVIEWS = 6;
+/** What need not be looked at every tick is reviewed this many times a second. */
+const REVIEWS = 6;
+
+const ownJson = (closed: string[], data: Data) => JSON.stringify([closed, data]);
 
 /** Drives one visit of a hero: takes its frames, runs the shared step, and acts on what it meets. */
 export class Pilot {
@@ -26,11 +29,12 @@ export class Pilot {
   readonly #stay: Stay;
   readonly #closed = new Set<string>();
   readonly #ownStep: Step | undefined;
-  /** What the owner has been told. */
-  #told: { data?: Data; json: string; closedChanged: boolean } = {
-    json: '{}',
-    closedChanged: false,
-  };
+  /** Whether a gate can close at any tick. An operator's closing is not so urgent. */
+  #hasLocks: boolean;
+  #link: Link | undefined;
+  /** What the owner has been told. Without a record, there may be news. */
+  #toldRecord: PlayerRecord | undefined;
+  #told = ownJson([], {});
   /** Nothing until the first frame, so that a key held from the last room is no press. */
   #lastFrame: Input | undefined;
   #refusedAt = -Infinity;
@@ -41,17 +45,20 @@ export class Pilot {
     this.#play = play;
     this.#stay = stay;
     const step = play.game.definition.movement?.step;
+    this.#hasLocks = play.scene.gates.some((gate) => gate.requires !== undefined || gate.group);
     this.#ownStep = step && this.#contained(step);
   }
 
   tick(behind: number): void {
     const { room, scene, game, solids } = this.#play;
     const stay = this.#stay;
-    const link = room.links.get(stay.resident.id);
+    if (!this.#link || this.#link.removed) this.#link = room.links.get(stay.resident.id);
+    const link = this.#link;
+    const reviewing = this.#ticks++ % Math.ceil(game.rules.tickRate / REVIEWS) === 0;
     const frames = link?.connection;
     // A backlog would delay every later frame for good, so the oldest are dropped.
     frames?.keepFrames(stay.credit + 1 + behind + room.node.limits.spareFrames);
-    if (!stay.resident.crossing) this.#reviewGates();
+    if (!stay.resident.crossing && (this.#hasLocks || reviewing)) this.#reviewGates();
     if (stay.hero.phase === Phase.playing) {
       this.#spendCredit(frames);
     } else {
@@ -68,16 +75,16 @@ export class Pilot {
     const { locked } = stay.hero;
     if (locked !== (stay.resident.record.locked ?? 0)) stay.resident.change({ locked });
     if (scene.next && stay.hero.phase === Phase.playing) this.#runCutscene(false);
-    if (link?.ready && this.#ticks++ % Math.ceil(game.rules.tickRate / SPARE_REVIEWS) === 0) {
-      reviewSpares(room, scene, stay, this.#closed);
-    }
-    this.#tellOwner();
+    if (!link?.ready) return;
+    if (reviewing) reviewSpares(room, scene, stay, this.#closed);
+    if (stay.resident.record !== this.#toldRecord) this.#tellOwner(link);
   }
 
   refuse(refusal: RefusedMessage): void {
     const { room, scene, game, hooks, handle } = this.#play;
     const player = this.#play.playerOf(this.#stay);
     this.#refusedAt = room.node.clock.now();
+    this.#hasLocks = true;
     room.links.get(player.id)?.send('refused', refusal);
     const context = { room: handle, player, gate: findGate(scene, refusal.gate) };
     hooks.call('onRefuse', player.id, () =>
@@ -170,12 +177,13 @@ export class Pilot {
     const stay = this.#stay;
     const { hero, resident } = stay;
     const { place } = resident;
-    const { checkpoint } = resident.record;
     const moved = !('x' in place) || place.x !== hero.x || place.y !== hero.y;
     if (moved && isSafe(space, hero)) {
       stay.safe = { x: hero.x, y: hero.y };
       resident.moveTo(stay.safe, hero.facing);
     }
+    if (this.#play.checkpoints.length === 0) return;
+    const { checkpoint } = resident.record;
     const current =
       checkpoint?.scene === scene.id && 'marker' in checkpoint.place && checkpoint.place;
     for (const { id, area } of this.#play.checkpoints) {
@@ -200,22 +208,23 @@ export class Pilot {
       if (closed === this.#closed.has(gate.id)) continue;
       if (closed) this.#closed.add(gate.id);
       else this.#closed.delete(gate.id);
-      this.#told.closedChanged = true;
+      this.#toldRecord = undefined;
     }
   }
 
-  #tellOwner(): void {
-    const { room, game } = this.#play;
+  #tellOwner(link: Link): void {
     const { resident, hero } = this.#stay;
-    const { value } = resident.record.data;
-    const link = room.links.get(resident.id);
-    if (!link?.ready || (value === this.#told.data && !this.#told.closedChanged)) return;
-    const data = game.playerData.forOwner(value);
-    const json = JSON.stringify(data);
-    if (json !== this.#told.json || this.#told.closedChanged) {
-      link.send('own', { visit: hero.visit, closed: [...this.#closed], data });
-    }
-    this.#told = { data: value, json, closedChanged: false };
+    const { record } = resident;
+    const same = record.data === this.#toldRecord?.data;
+    this.#toldRecord = record;
+    if (same) return;
+    const [closed, data] = [
+      [...this.#closed],
+      this.#play.game.playerData.forOwner(record.data.value),
+    ];
+    const told = ownJson(closed, data);
+    if (told !== this.#told) link.send('own', { visit: hero.visit, closed, data });
+    this.#told = told;
   }
 
   /** A step that throws, or leaves numbers that are none, counts as not taken. */

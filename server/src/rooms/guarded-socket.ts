@@ -5,7 +5,7 @@ import { CloseCode } from '#shared/protocol';
 import { TokenBucket } from '../http/token-bucket.ts';
 import { isForColyseus, isInput } from './frames.ts';
 import { InputQueue, type InputType } from './inputs.ts';
-import { readShortMessages, writeMessages } from './shortcuts.ts';
+import { Shortcut, type Taker } from './shortcut.ts';
 
 export interface SocketRules {
   limits: Limits;
@@ -17,16 +17,17 @@ export interface SocketRules {
 const MISSED_PINGS = 2;
 
 /** Stands between a client's socket and Colyseus: keeps the inputs, and stops floods and bad frames. */
-export class GuardedSocket {
+export class GuardedSocket implements Taker {
   readonly inputs: InputQueue;
   readonly #socket: WebSocket;
   readonly #tcp: Socket;
+  readonly #shortcut: Shortcut;
   readonly #rules: SocketRules;
   readonly #bucket: TokenBucket;
   /** Calls of `checkPulse` since the client's last frame. */
   #silences = 0;
 
-  constructor(socket: WebSocket, tcp: Socket, rules: SocketRules) {
+  constructor(socket: WebSocket, tcp: Socket, rules: SocketRules, polled: Set<Shortcut>) {
     const { limits, input } = rules;
     this.inputs = new InputQueue(input, limits.bufferedFrames);
     this.#socket = socket;
@@ -34,7 +35,7 @@ export class GuardedSocket {
     this.#rules = rules;
     // The burst is far above the rate, since frames held up by a stall all come at once.
     this.#bucket = new TokenBucket(limits.framesPerSecond, limits.frameBurst);
-    readShortMessages(socket, tcp, (frame, length) => this.#takeInput(frame, length));
+    this.#shortcut = new Shortcut(socket, tcp, this, polled);
     const emit = socket.emit.bind(socket);
     socket.emit = (event: string | symbol, ...args: unknown[]) =>
       this.#passes(event, args[0] as Buffer, args[1] === true) && emit(event, ...args);
@@ -47,21 +48,27 @@ export class GuardedSocket {
 
   /** Sends messages that already have their WebSocket headers. */
   write(bytes: Buffer, from: number, to: number): void {
-    if (this.#open) writeMessages(this.#tcp, bytes, from, to);
+    if (this.#open) this.#shortcut.write(bytes, from, to);
   }
 
   /** Pings a client that has sent nothing since the last call, and ends one that stays silent. */
   checkPulse(): void {
     const silences = this.#silences++;
     if (silences > MISSED_PINGS) this.#socket.terminate();
-    else if (silences > 0 && this.#open) this.#socket.ping();
+    else if (silences > 0) this.#ping();
+  }
+
+  /** Call when the ticks may stop, as they do once a link has closed. */
+  listen(): void {
+    this.#shortcut.listen();
   }
 
   get #open(): boolean {
     return this.#socket.readyState === WebSocket.OPEN;
   }
 
-  #takeInput(frame: Uint8Array, length: number): boolean {
+  /** Keeps the frame if it is an input. */
+  take(frame: Uint8Array, length: number): boolean {
     if (!isInput(frame, length, this.#rules.input.fields.length) || !this.#open) return false;
     if (this.#admit()) this.inputs.add(frame, length);
     return true;
@@ -70,8 +77,7 @@ export class GuardedSocket {
   #passes(event: string | symbol, frame: Buffer, isBinary: boolean): boolean {
     if (event !== 'message' && event !== 'ping' && event !== 'pong') return true;
     const isMessage = event === 'message';
-    if (!this.#open || (isMessage && isBinary && this.#takeInput(frame, frame.length)))
-      return false;
+    if (!this.#open || (isMessage && isBinary && this.take(frame, frame.length))) return false;
     if (!this.#admit()) return false;
     if (!isMessage || (isBinary && isForColyseus(frame))) return true;
     this.#close(CloseCode.malformed);
@@ -86,6 +92,11 @@ export class GuardedSocket {
     // A flooder's backlog is not worth reading. The close timeout ends the socket.
     this.#socket.pause();
     return false;
+  }
+
+  #ping(): void {
+    this.listen();
+    if (this.#open) this.#socket.ping();
   }
 
   #close(code: CloseCode): void {

@@ -1,48 +1,78 @@
-// Copies a room into its synchronized state. The schema sends only what this changes.
 import type { MapSchema } from '@colyseus/schema';
 import { copyFields } from '#shared/hero/fields';
 import { EntityState, HeroState, type RoomState } from '#shared/state';
+import type { PlayerRecord } from '../crossing/records.ts';
 import type { Stay } from '../crossing/room/resident.ts';
 import type { EntityBody, Room } from '../crossing/room/room.ts';
 
-export function mirror(room: Room, state: RoomState): void {
-  const { playerData, roomData } = room.game;
-  state.variant = room.variant;
-  state.data = roomData.shown(room.data.value);
-  mirrorMap(room.heroes, state.heroes, HeroState, (stay: Stay, to) => {
-    const { name, data } = stay.resident.record;
-    copyFields(stay.hero, to);
-    to.name = name;
-    to.cue = stay.cue;
-    to.data = playerData.shown(data.value);
-    if (room.game.rules.ownStep) mirrorExtra(stay.hero.extra, to.extra);
-  });
-  mirrorMap(room.entities, state.entities, EntityState, (entity: EntityBody, to) => {
-    to.kind = entity.kind;
-    to.x = entity.x;
-    to.y = entity.y;
-    to.width = entity.width;
-    to.height = entity.height;
-    to.facing = entity.facing;
-    to.data = entity.shown;
-    to.solid = entity.solid;
-  });
+/** A thing's synchronized form, and the record that it was last filled from. */
+interface Image<State> {
+  state: State;
+  record?: PlayerRecord;
+}
+
+/** Copies a room into its synchronized state. The schema sends only what this changes. */
+export class Mirror {
+  readonly #room: Room;
+  readonly #state: RoomState;
+  // Looking a key up in a `MapSchema` costs several times as much.
+  readonly #heroes = new Map<string, Image<HeroState>>();
+  readonly #entities = new Map<string, Image<EntityState>>();
+
+  constructor(room: Room, state: RoomState) {
+    this.#room = room;
+    this.#state = state;
+  }
+
+  update(): void {
+    const [room, state] = [this.#room, this.#state];
+    state.variant = room.variant;
+    state.data = room.game.roomData.shown(room.data.value);
+    mirrorMap(room.heroes, this.#heroes, state.heroes, HeroState, this.#copyHero);
+    mirrorMap(room.entities, this.#entities, state.entities, EntityState, copyEntity);
+  }
+
+  readonly #copyHero = ({ hero, cue, resident: { record } }: Stay, image: Image<HeroState>) => {
+    const { game } = this.#room;
+    const { state } = image;
+    copyFields(hero, state);
+    state.cue = cue;
+    if (game.rules.ownStep) mirrorExtra(hero.extra, state.extra);
+    if (record === image.record) return;
+    image.record = record;
+    state.name = record.name;
+    state.data = game.playerData.shown(record.data.value);
+  };
+}
+
+function copyEntity(entity: EntityBody, { state }: Image<EntityState>): void {
+  state.kind = entity.kind;
+  state.x = entity.x;
+  state.y = entity.y;
+  state.width = entity.width;
+  state.height = entity.height;
+  state.facing = entity.facing;
+  state.data = entity.shown;
+  state.solid = entity.solid;
 }
 
 function mirrorMap<From, To>(
   from: ReadonlyMap<string, From>,
+  images: Map<string, Image<To>>,
   to: MapSchema<To>,
   State: new () => To,
-  copy: (from: From, to: To) => void,
+  copy: (from: From, image: Image<To>) => void,
 ): void {
   for (const [id, item] of from) {
-    const known = to.get(id);
-    const state = known ?? new State();
-    copy(item, state);
-    if (!known) to.set(id, state);
+    const known = images.get(id);
+    const image = known ?? { state: new State(), record: undefined };
+    copy(item, image);
+    if (known) continue;
+    images.set(id, image);
+    to.set(id, image.state);
   }
-  if (to.size === from.size) return;
-  for (const id of Array.from(to.keys())) if (!from.has(id)) to.delete(id);
+  if (images.size === from.size) return;
+  for (const id of images.keys()) if (!from.has(id) && images.delete(id)) to.delete(id);
 }
 
 function mirrorExtra(from: Record<string, number>, to: MapSchema<number>): void {

@@ -2,7 +2,7 @@ import { Protocol, ProtocolModifier, type Serializer } from '@colyseus/core';
 import { Encoder, Reflection } from '@colyseus/schema';
 import type { RoomState } from '#shared/state';
 import type { GuardedSocket } from './guarded-socket.ts';
-import { LONGEST_HEADER, writeHeader } from './shortcuts.ts';
+import { LONGEST_HEADER, writeHeader } from './websocket-frames.ts';
 
 // After its code, a state frame has the server's time, and then the count of inputs taken.
 const TIME_AT = 1;

@@ -8,14 +8,15 @@ import {
 } from '@colyseus/core';
 import { CloseCode, type Seat } from '#shared/protocol';
 import { RoomState } from '#shared/state';
-import type { Connection, Venue } from '../crossing/ports.ts';
+import type { Venue } from '../crossing/ports.ts';
 import { copyOf, sceneOf } from '../crossing/records.ts';
 import { closeLink, linkMessage, linkReady } from '../crossing/room/clients.ts';
 import type { Room } from '../crossing/room/room.ts';
 import { Audience } from './audience.ts';
+import { ClientConnection } from './client-connection.ts';
 import type { GuardedSocket } from './guarded-socket.ts';
 import type { InputType } from './inputs.ts';
-import { mirror } from './mirror.ts';
+import { Mirror } from './mirror.ts';
 import { Patches } from './patches.ts';
 
 export interface VenueOptions {
@@ -42,6 +43,7 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
     this.#audience = new Audience(room, this.#patches);
     const where = { scene: sceneOf(room.key), copy: copyOf(room.key) };
     this.state = new RoomState({ ...where, variant: '', data: '{}' });
+    const mirror = new Mirror(room, this.state);
     this.seatReservationTimeout = limits.seatMs / 1000;
     // For the handshake alone: the frames themselves never reach Colyseus.
     this.defineInput(options.input.Frame, { tickRate: room.game.rules.tickRate, bufferMaxSize: 0 });
@@ -49,7 +51,12 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
     this.#listen(room);
     this.#join = (client, ticket) => {
       const socket = options.guardOf(client.ref);
-      const link = room.links.connect(ticket, this.#connection(client, socket, options));
+      const connection = new ClientConnection(client, socket.inputs, (code) => {
+        options.closed(code);
+        socket.listen();
+        this.kickClient(client.sessionId, code);
+      });
+      const link = room.links.connect(ticket, connection);
       if (!link) throw new ServerError(ErrorCode.MATCHMAKE_EXPIRED, 'seat reservation expired.');
       this.#audience?.add(client, link, socket);
     };
@@ -60,7 +67,7 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
         const { publicAddress } = options;
         return { name, sessionId, roomId, processId, ...(publicAddress && { publicAddress }) };
       },
-      publish: (only) => this.#publish(room, only),
+      publish: (only) => this.#publish(mirror, only),
       close: () => this.#close(),
     };
   }
@@ -115,22 +122,10 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
     });
   }
 
-  #publish(room: Room, only?: ReadonlySet<string>): void {
-    mirror(room, this.state);
+  #publish(mirror: Mirror, only?: ReadonlySet<string>): void {
+    mirror.update();
     this.clock.tick();
     this.broadcastPatch();
     this.#audience?.deliver(only);
-  }
-
-  #connection(client: Client, { inputs }: GuardedSocket, { closed }: VenueOptions): Connection {
-    return {
-      send: (type, message) => client.send(type, message),
-      close: (code) => {
-        closed(code);
-        this.kickClient(client.sessionId, code);
-      },
-      keepFrames: (count) => inputs.keep(count),
-      nextFrame: () => inputs.next(),
-    };
   }
 }

@@ -40,6 +40,7 @@ export class Node {
   readonly peers: Ports['peers'];
   readonly observer: Ports['observer'];
   readonly interruptAfter: Ports['interruptAfter'];
+  readonly collectInputs: Ports['collectInputs'];
   /** What rooms that open from now on play. */
   game: Game;
   draining = false;
@@ -68,6 +69,7 @@ export class Node {
     this.peers = options.peers;
     this.observer = options.observer;
     this.interruptAfter = options.interruptAfter;
+    this.collectInputs = options.collectInputs;
     this.#openVenue = options.openVenue;
     this.router = new Router(this);
     this.#reaper = new Reaper(this);

@@ -41,6 +41,7 @@ export class Ticker {
     const startedAt = clock.now();
     const lateMs = Math.max(0, startedAt - this.#dueAt);
     const overdue = Math.floor(lateMs / this.#tickMs);
+    this.#node.collectInputs?.();
     // Time beyond the limit is dropped, so that an overloaded node slows down instead of seizing.
     this.#dueAt += overdue * this.#tickMs;
     for (let behind = Math.min(overdue, limits.catchUpTicks); behind >= 0; behind--) {

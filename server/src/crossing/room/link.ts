@@ -14,6 +14,8 @@ export class Link {
   connection: Connection | undefined;
   /** The client has loaded the scene. Nothing is sent to it before. */
   ready = false;
+  /** Its room has forgotten it. */
+  removed = false;
   /** When the client must have connected by, and then when it must be ready by. */
   dueAt: number;
   /** When it is closed if it has no hero by then, unless it is asked for again. */

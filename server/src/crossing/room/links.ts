@@ -82,6 +82,7 @@ export class Links {
   /** Forgets a link, and closes it unless it has closed by itself. False if it was already gone. */
   remove(link: Link, code?: CloseCode): boolean {
     if (this.#byPlayer.get(link.player) !== link) return false;
+    link.removed = true;
     this.#byPlayer.delete(link.player);
     this.#unusedSeats.delete(link.ticket);
     if (code !== undefined) link.connection?.close(code);
