@@ -1,7 +1,7 @@
 // The tarball, installed outside the checkout as a user would.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { packageRoot } from '../server/src/package-paths.ts';
@@ -37,16 +37,20 @@ test('waygate load runs', async () => {
 });
 
 test("the entry points load, and a game's data is typed in its hooks", async () => {
-  const imports = ['server', 'client', 'shared'].map((name) => `await import('waygate/${name}');`);
+  const imports = ['server', 'physics', 'client', 'shared'].map(
+    (name) => `await import('waygate/${name}');`,
+  );
   await run(process.execPath, ['--input-type=module', '-e', imports.join('')]);
   writeFileSync(
     join(folder, 'game.ts'),
     `import { defineGame, patrol, serve } from 'waygate/server';
     import { defineBrowserGame } from 'waygate/pixi';
+    import { physics, travelled } from 'waygate/physics';
     import { z } from 'zod';
     export const page = defineBrowserGame({});
     const game = defineGame({
       world: 'ring:2',
+      physics,
       player: { schema: z.object({ coins: z.int().default(0) }), sync: { coins: 'owner' } },
       room: { schema: z.object({ taken: z.array(z.string()).default([]) }) },
       gifts: { schema: z.int(), apply(data, coins) { data.coins += coins; } },
@@ -55,7 +59,9 @@ test("the entry points load, and a game's data is typed in its hooks", async () 
         edit(player).coins++;
         edit(room).taken.push(player.id);
         edit(player).gems = 1;
-      }) } },
+      }) },
+        crate: { body: { returns: { after: 1, unless: ({ room }) => travelled(room, room.data.pan) > 0 } } },
+      },
       onTick: ({ room }) => room.data.taken.push('x'),
     });
     await (await serve(game)).give('ann', 'order', 'five');`,
@@ -67,7 +73,32 @@ test("the entry points load, and a game's data is typed in its hooks", async () 
   );
   expect(stdout.trim().split('\n')).toEqual([
     expect.stringContaining("Property 'gems' does not exist"),
+    expect.stringContaining("Property 'pan' does not exist on type '{ readonly taken"),
     expect.stringContaining("Property 'push' does not exist"),
     expect.stringContaining("'string' is not assignable to parameter of type 'number'"),
   ]);
 });
+
+test("a game from init takes the tutorial's listings, and passes its tests and checks", async () => {
+  // Not under `folder`, whose packages it would find if it lacked any.
+  const game = join(tempFolder(), 'my-game');
+  const npm = (...args) => run('npm', args, game);
+  await run(waygate, ['init', game]);
+  await npm('install', '--prefer-offline', '--no-audit');
+  const tutorial = readFileSync(join(game, 'node_modules/waygate/docs/tutorial.md'), 'utf8');
+  const listings = [...tutorial.matchAll(/^```ts\n(\/\/ (\S+)\n.*?)^```/gms)];
+  const apply = ([, text, file]) => writeFileSync(join(game, file), text);
+  expect(listings).toHaveLength(tutorial.match(/^```ts/gm).length);
+
+  // The world alone, with the game and the looks as init wrote them.
+  apply(listings[0]);
+  const { stdout } = await run(waygate, ['check', '--no-search', 'src/game.ts'], game);
+  expect(stdout).toContain('the game has no rule "key"');
+  listings.forEach(apply);
+  const [check, tests] = await Promise.all([
+    npm('run', 'check'),
+    npm('test', '--', '--maxWorkers=2'),
+  ]);
+  expect(check.stdout).toContain('3 scenes, 4 gates: 0 errors, 0 warnings');
+  expect(tests.stderr).toMatch(/Tests: +2 passed, 2 total/);
+}, 300_000);

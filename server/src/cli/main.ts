@@ -8,6 +8,7 @@ import { InputError } from '#shared/errors';
 import { packageRoot } from '../package-paths.ts';
 import { addBackup } from './backup.ts';
 import { addCheck } from './check.ts';
+import { addInit } from './init.ts';
 import { addMap } from './map.ts';
 import { addServe } from './serve.ts';
 
@@ -17,6 +18,7 @@ const manifest = readFileSync(join(packageRoot, 'package.json'), 'utf8');
 const program = new Command('waygate')
   .version((JSON.parse(manifest) as { version: string }).version)
   .exitOverride();
+addInit(program);
 addServe(program, startCrowd);
 addLoad(program);
 addBackup(program);

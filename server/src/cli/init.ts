@@ -1,0 +1,124 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cp, rename, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import type { Command } from 'commander';
+import { InputError, messageOf } from '#shared/errors';
+import { packageRoot } from '../package-paths.ts';
+
+interface Manifest {
+  files: string[];
+  engines: object;
+  dependencies: Record<string, string>;
+  devDependencies: Record<string, string>;
+}
+
+/** In the template these begin with `_`, since npm would obey or drop them when it packs it. */
+const DOT_FILES = ['gitignore', 'dockerignore'];
+const PACK_MS = 120_000;
+
+export function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a small working game, to build your own from')
+    .argument('<folder>', 'a folder that is empty, or does not exist yet')
+    .action(init);
+}
+
+async function init(folder: string): Promise<void> {
+  if (folder === '') throw new InputError('init needs the name of a folder');
+  // Made aside first, so that a failure on the way leaves no half of a game.
+  let scratch: string | undefined;
+  try {
+    refuseUnlessEmpty(folder);
+    scratch = mkdtempSync(join(tmpdir(), 'waygate-init-'));
+    const game = await writeGame(scratch, basename(resolve(folder)));
+    refuseUnlessEmpty(folder);
+    mkdirSync(folder, { recursive: true });
+    for (const name of readdirSync(game)) {
+      const options = { recursive: true, force: false, errorOnExist: true };
+      await cp(join(game, name), join(folder, name), options);
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`cannot write a game in ${folder}: ${messageOf(error)}`);
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+  const cd = resolve(folder) === resolve() ? [] : [`cd ${quoted(folder)}`];
+  console.log(
+    [`Wrote a game in ${folder}. To play it:\n`, ...cd, 'npm install', 'npm start'].join('\n  '),
+  );
+}
+
+/** A repository that was just made counts as empty. */
+function refuseUnlessEmpty(folder: string): void {
+  const found = statSync(folder, { throwIfNoEntry: false });
+  if (!found) return;
+  const advice = 'name a new or empty folder';
+  if (!found.isDirectory()) throw new InputError(`${folder} is a file; ${advice}`);
+  const first = readdirSync(folder).find((name) => name !== '.git');
+  if (first) throw new InputError(`${folder} is not empty (it has ${first}); ${advice}`);
+}
+
+async function writeGame(scratch: string, name: string): Promise<string> {
+  const own = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as Manifest;
+  const game = join(scratch, 'game');
+  await cp(join(packageRoot, 'template'), game, { recursive: true });
+  for (const file of DOT_FILES) await rename(join(game, `_${file}`), join(game, `.${file}`));
+  const tarball = await packSelf(own, join(scratch, 'waygate'));
+  await cp(join(scratch, 'waygate', tarball), join(game, 'vendor', tarball));
+  const manifest = manifestOf(name, own, `file:vendor/${tarball}`);
+  await writeFile(join(game, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+  return game;
+}
+
+/**
+ * Waygate is on no registry, so a game carries it. It is packed from a copy with no scripts, as
+ * some versions of npm run `prepare` whatever they are told, and only a checkout can.
+ */
+async function packSelf(own: Manifest, copy: string): Promise<string> {
+  const packed = own.files.filter((entry) => !entry.startsWith('!'));
+  for (const entry of [...packed, 'README.md', 'LICENSE']) {
+    await cp(join(packageRoot, entry), join(copy, entry), { recursive: true });
+  }
+  const manifest = { ...own, scripts: undefined, workspaces: undefined };
+  await writeFile(join(copy, 'package.json'), JSON.stringify(manifest, null, 2));
+  const options = { cwd: copy, timeout: PACK_MS, shell: process.platform === 'win32' };
+  const args = ['pack', '--loglevel=error', '--no-update-notifier', '--pack-destination=.'];
+  await promisify(execFile)('npm', args, options).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'ENOENT' ? new InputError('init needs npm, which is not on PATH') : error;
+  });
+  const tarball = readdirSync(copy).find((file) => file.endsWith('.tgz'));
+  if (!tarball) throw new Error('npm pack made no tarball');
+  return tarball;
+}
+
+function manifestOf(folder: string, own: Manifest, waygate: string): object {
+  const versions = { ...own.dependencies, ...own.devDependencies };
+  const pick = (...names: string[]) =>
+    Object.fromEntries(names.map((name) => [name, versions[name]]));
+  const words = folder.toLowerCase().match(/[a-z0-9]+/g) ?? ['game'];
+  return {
+    name: words.join('-'),
+    private: true,
+    type: 'module',
+    engines: own.engines,
+    scripts: {
+      start: 'waygate serve src/game.ts',
+      test: 'node --experimental-vm-modules --disable-warning=ExperimentalWarning node_modules/jest/bin/jest.js',
+      check: 'tsc && waygate check src/game.ts',
+    },
+    dependencies: { ...pick('pixi.js'), waygate, ...pick('zod') },
+    devDependencies: {
+      '@jest/globals': versions.jest,
+      ...pick('@swc/core', '@swc/jest', '@types/node', 'jest', 'typescript'),
+    },
+  };
+}
+
+function quoted(folder: string): string {
+  return /^[\w./\\:-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
+}
