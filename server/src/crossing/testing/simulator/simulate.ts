@@ -13,7 +13,7 @@ const PLAYERS = ['p1', 'p2', 'p3', 'p4'];
 const FAULTY_MS = 2500;
 const HEALING_MS = 8000;
 /** One seed in this many has parties. */
-const PARTY_SEEDS = 5;
+const PARTY_SEEDS = 6;
 
 const answer = Object.getOwnPropertyDescriptor(Node.prototype, 'answer').value;
 
