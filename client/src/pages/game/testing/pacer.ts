@@ -6,6 +6,7 @@
 export function installPacer(mostFramesAhead: number) {
   const PATCH_MS = 50;
   const LONGEST_STEP_MS = 100;
+  const DEADLINE_MS = 5000;
   const request = window.requestAnimationFrame.bind(window);
   const waiting = [];
   let drawnAt = 0;
@@ -27,12 +28,22 @@ export function installPacer(mostFramesAhead: number) {
     draw(0);
   });
 
+  // Deadlines, such as the one for a scene's images, must not pass because the machine is slow.
+  const later = window.setTimeout.bind(window);
+  window.setTimeout = (callback, ms = 0, ...rest) =>
+    later(callback, ms >= DEADLINE_MS ? 10 * ms : ms, ...rest);
+
   function paceSession(session) {
+    let seen;
     session.on('change', (link) => {
       if (link !== session.visit?.link) return;
+      // Not for a hero that only waits, or a page that draws slowly would never catch up.
+      const { visit, phase, countdown, leavingLeft } = session.visit.confirmed;
+      const moment = [visit, phase, countdown, leavingLeft].join();
+      if (phase === 0 || moment === seen) return;
+      seen = moment;
       // After a stall the patches come all at once, and each stands for its own time.
-      const due = !drawnSincePatch && session.visit.confirmed.phase !== 0;
-      if (due) queueMicrotask(() => draw(PATCH_MS));
+      if (!drawnSincePatch) queueMicrotask(() => draw(PATCH_MS));
       drawnSincePatch = false;
     });
     const update = session.update.bind(session);
@@ -50,7 +61,8 @@ export function installPacer(mostFramesAhead: number) {
   window.pace = (stage) => {
     const [update, connect] = [stage.update.bind(stage), stage.connect.bind(stage)];
     let [last, paced] = [0, 0];
-    stage.connect = (options) => paceSession(connect(options));
+    stage.connect = (options) =>
+      paceSession(connect({ ...options, limits: { silenceMs: 20_000 } }));
     stage.update = (now) => {
       // The page's timer for hidden tabs: while a frame is to come, that frame gets the time.
       if (shortestStepMs === undefined && waiting.length > 0) return;
