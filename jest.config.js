@@ -16,4 +16,6 @@ export default {
   // Tests wait for events, so this only bounds a hang; it is generous for busy machines.
   testTimeout: 60_000,
   maxWorkers: 2,
+  // A worker that has run many suites is slow to end. The environment names any that leaks.
+  workerGracefulExitTimeout: 10_000,
 };
