@@ -16,9 +16,9 @@ test.each([
 });
 
 test.each([
-  [{}, 'kill pause drain drop'],
-  [{ nodes: 2 }, 'kill pause drain redis database drop'],
-  [{ nodes: 2, database: 'postgres://db/load' }, 'kill pause drain redis drop'],
+  [{}, 'drop pause drain kill'],
+  [{ nodes: 2 }, 'redis database drop pause drain kill'],
+  [{ nodes: 2, database: 'postgres://db/load' }, 'redis drop pause drain kill'],
 ])('with %j, all faults are %s', (flags, faults) => {
   expect(plan({ ...flags, fault: 'all' }).faults.join(' ')).toBe(faults);
 });

@@ -29,7 +29,7 @@ export interface RunParts {
 }
 
 const MOMENT_MS = 1000;
-const LOOK_AGAIN_MS = 500;
+const LOOK_AGAIN_MS = 250;
 
 export class Run {
   readonly #parts: RunParts;

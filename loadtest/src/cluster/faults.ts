@@ -6,7 +6,11 @@ import type { Cluster } from './cluster.ts';
 import type { OwnNode } from './node.ts';
 import type { OwnService } from './services.ts';
 
-export const FAULTS = ['kill', 'pause', 'drain', 'redis', 'database', 'drop'] as const;
+/**
+ * In the order of `all`. A pause and a drain leave every room on one node, where Redis is not
+ * needed; killing that node spreads them out again.
+ */
+export const FAULTS = ['redis', 'database', 'drop', 'pause', 'drain', 'kill'] as const;
 export type Fault = (typeof FAULTS)[number];
 
 export interface FaultRecord {

@@ -11,7 +11,7 @@ h1 { font-size: 24px; margin: 0; overflow-wrap: anywhere }
 h2 { font-size: 17px; margin: 24px 0 6px }
 .verdict { font-weight: 600; margin: 4px 0 }
 .passed { color: var(--good) } .failed { color: var(--bad) }
-.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 0 40px }
+.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr)); gap: 0 40px }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 td, th { border-top: 1px solid var(--faint); padding: 3px 12px 3px 0; text-align: left; vertical-align: top }
 td:first-child { color: var(--dim); white-space: nowrap }
