@@ -52,6 +52,7 @@ test.each(['ann', 'bob'])(
       'knock knock break key star star star ember strike strike strike strike victory beacon',
     );
     expect(bot.data.lamps).toHaveLength(LAMPS);
+    expect(bot.heard('say').filter(({ text }) => text.startsWith('It is down'))).toHaveLength(1);
     expect(bot.heard('say').at(-1).text).toContain(`${LAMPS} of ${LAMPS} lamps`);
     // It never hesitates and reads nothing, so a person takes about twice as long.
     expect(ms / MINUTE).toBeGreaterThan(4);

@@ -10,6 +10,12 @@ const HEALTH = { alone: 4, forEachFriend: 2 };
 /** In tiles: how near a hero wakes it, how high it hovers, and how far from the edges it turns. */
 const REACH = { waking: 6, hovering: 8, margin: 5 };
 
+/** Said as an act begins, until the first blow has landed. */
+const HINTS: Partial<Record<GloamAct, string>> = {
+  aim: 'It is going to swoop. Jump over it, or get up on the boards.',
+  rest: 'It is down! Jump on it, or swing your lantern.',
+};
+
 /** `age` counts the ticks of the present act. A swoop goes right if `way` is 1, and left if −1. */
 const mind = notes(() => ({ act: 'sleep' as GloamAct, age: 0, health: 0, of: 0, way: 1 }));
 
@@ -64,7 +70,10 @@ export const gloam: Thing = {
     }
     own.age++;
     const next = ACTS[own.act](room, entity);
-    if (next) begin(entity, next);
+    if (!next) return;
+    begin(entity, next);
+    const text = own.health === own.of && HINTS[next];
+    if (text) send(room, 'say', { text });
   },
   onTouch({ room, player, entity }) {
     const { act, way } = mind(entity);
