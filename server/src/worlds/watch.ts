@@ -40,8 +40,12 @@ export async function watchWorld(options: WatchOptions): Promise<Watcher> {
     try {
       files = await reload();
     } catch (error) {
-      onError(error);
-      files = [...now.keys(), ...(error instanceof UnreadableWorld ? error.files : [])];
+      const named = error instanceof UnreadableWorld ? error.files : [];
+      const unseen = named.filter((file) => !now.has(file));
+      // One of these may have come since it was missed, so the load is repeated with them watched.
+      loaded = new Map([...now, ...unseen.map((file) => [file, 'unseen'] as const)]);
+      if (unseen.length === 0) onError(error);
+      return;
     }
     // Stamps from before the load, so that a save during it is noticed next.
     const after = await stampsOf(files);
