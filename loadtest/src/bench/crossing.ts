@@ -1,8 +1,12 @@
 // npm run bench:crossing: how long a side gate takes, as a client behind a slow link sees it.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { login } from '#client/session/api';
 import { Session } from '#client/session/session';
 import { Phase } from '#shared/hero/hero';
-import { startOwnNode } from '../own-node.ts';
+import { OwnNode } from '../cluster/node.ts';
+import { freePort } from '../cluster/service.ts';
 import { startProxy } from '../proxy.ts';
 
 const ROUND_TRIPS_MS = [0, 200];
@@ -49,8 +53,11 @@ function spread(visits: Seen[], end: 'appeared' | 'playing'): string {
   return `median ${ms[Math.floor(ms.length / 2)]}, from ${ms[0]} to ${ms.at(-1)}`;
 }
 
-const node = await startOwnNode('ring:16', []);
+const folder = mkdtempSync(join(tmpdir(), 'waygate-bench-'));
+const settings = { database: join(folder, 'bench.db'), logLevel: 'warn' };
+const node = new OwnNode('the node', await freePort(), { world: 'ring:16', flags: {} }, settings);
 try {
+  await node.start();
   const rows = [];
   for (const roundTripMs of ROUND_TRIPS_MS) {
     const proxy = await startProxy(node.url, { roundTripMs });
@@ -64,4 +71,5 @@ try {
   console.table(rows);
 } finally {
   await node.stop();
+  rmSync(folder, { recursive: true, force: true });
 }

@@ -118,7 +118,7 @@ const dashing = (count: number, seconds: number): Task<number> => ({
     return cpu / crossings;
   },
 });
-const warmingUp = dashing(CROSSERS, 12);
+const warmingUp = dashing(CROSSERS, 18);
 const crossing = dashing(CROSSERS / 2, 3);
 
 const openingPens: Task<void> = {

@@ -19,6 +19,8 @@ describeWith(['REDIS'], 'calls between nodes', () => {
     two.serve('throw', () => null.boom);
     two.serve('hang', () => new Promise(() => {}));
     expect(await one.ask('two', 'double', 21, 10_000)).toBe(42);
+    const together = [1, 2, 3].map((number) => one.ask('two', 'double', number, 10_000));
+    expect(await Promise.all(together)).toEqual([2, 4, 6]);
     await expect(one.ask('two', 'throw', null, 10_000)).rejects.toThrow('boom');
     await expect(one.ask('two', 'hang', null, 50)).rejects.toThrow('no answer within 50 ms');
     await expect(one.ask('three', 'double', 1, 10_000)).rejects.toThrow('not listening');

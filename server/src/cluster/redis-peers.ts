@@ -1,65 +1,12 @@
-import { once } from 'node:events';
-import { RedisPresence } from '@colyseus/redis-presence';
 import { InputError, messageOf } from '#shared/errors';
 import type { Answer, Request } from '../crossing/calls.ts';
 import type { Log, Peers } from '../crossing/ports.ts';
 import { describe } from '../store/database.ts';
+import { Presence } from './presence.ts';
 
 type Envelope =
   | { id: number; from: string; topic: string; payload: unknown }
   | { id: number; from?: undefined; answer?: unknown; error?: string };
-
-const RECONNECT_MS = 200;
-const PING_MS = 1000;
-/** A connection that leaves this many pings unanswered is made anew. */
-const MISSED_PINGS = 3;
-
-/** Colyseus's presence, made to fail at once when Redis is away instead of queueing without end. */
-class Presence extends RedisPresence {
-  readonly #timers: NodeJS.Timeout[] = [];
-
-  constructor(url: string, onChange: (error?: unknown) => void) {
-    super(url);
-    for (const client of [this.pub, this.sub]) {
-      const retryStrategy = () => RECONNECT_MS;
-      Object.assign(client.options, {
-        enableOfflineQueue: false,
-        maxRetriesPerRequest: 0,
-        retryStrategy,
-      });
-      client.removeAllListeners('error');
-      client.on('error', onChange).on('close', onChange).on('ready', onChange);
-      // A subscriber never writes, so by itself it would not notice that its connection has died.
-      let missed = 0;
-      const ping = () => {
-        if (client.status !== 'ready') missed = 0;
-        else if (missed++ >= MISSED_PINGS) client.disconnect(true);
-        else client.ping().then(() => (missed = 0), onChange);
-      };
-      this.#timers.push(setInterval(ping, PING_MS).unref());
-    }
-  }
-
-  get connected(): boolean {
-    return this.pub.status === 'ready' && this.sub.status === 'ready';
-  }
-
-  async ready(ms: number): Promise<void> {
-    const signal = AbortSignal.timeout(ms);
-    await Promise.all([once(this.pub, 'ready', { signal }), once(this.sub, 'ready', { signal })]);
-  }
-
-  /** False if nobody listens there, which is how a dead node is known without waiting. */
-  async deliver(channel: string, envelope: Envelope): Promise<boolean> {
-    return (await this.pub.publish(channel, JSON.stringify(envelope))) > 0;
-  }
-
-  disconnect(): void {
-    for (const timer of this.#timers) clearInterval(timer);
-    this.pub.disconnect();
-    this.sub.disconnect();
-  }
-}
 
 /** Calls between nodes. Redis only carries them: it stores nothing, so it has nothing to lose. */
 export class RedisPeers implements Peers {
@@ -84,9 +31,9 @@ export class RedisPeers implements Peers {
     const peers = new RedisPeers(url, node, log);
     try {
       await peers.#presence.ready(ms);
-      await peers.#presence.subscribe(channelOf(node), (envelope: Envelope) =>
-        peers.#receive(envelope),
-      );
+      await peers.#presence.subscribe(channelOf(node), (envelopes: Envelope[]) => {
+        for (const envelope of envelopes) peers.#receive(envelope);
+      });
       return peers;
     } catch (error) {
       peers.close();
@@ -119,7 +66,8 @@ export class RedisPeers implements Peers {
       };
       const timer = setTimeout(settle, ms, { error: `no answer within ${ms} ms` });
       this.#pending.set(id, settle);
-      this.#presence.deliver(channelOf(node), { id, from: this.#node, topic, payload }).then(
+      const envelope: Envelope = { id, from: this.#node, topic, payload };
+      this.#presence.deliver(channelOf(node), envelope).then(
         (heard) => heard || settle({ error: 'not listening' }),
         (error: unknown) => settle({ error: messageOf(error) }),
       );
