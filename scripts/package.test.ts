@@ -1,7 +1,7 @@
 // The tarball, installed outside the checkout as a user would.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { packageRoot } from '../server/src/package-paths.ts';
@@ -84,6 +84,12 @@ test("a game from init takes the tutorial's listings, and passes its tests and c
   const game = join(tempFolder(), 'my-game');
   const npm = (...args) => run('npm', args, game);
   await run(waygate, ['init', game]);
+  // Starting from the packages that are unpacked already halves the install. npm drops any that
+  // the game does not ask for, and Waygate itself comes from the game's own copy.
+  await run('cp', ['-al', 'node_modules', game]);
+  for (const name of ['waygate', '.bin', '.package-lock.json']) {
+    rmSync(join(game, 'node_modules', name), { recursive: true });
+  }
   await npm('install', '--prefer-offline', '--no-audit');
   const tutorial = readFileSync(join(game, 'node_modules/waygate/docs/tutorial.md'), 'utf8');
   const listings = [...tutorial.matchAll(/^```ts\n(\/\/ (\S+)\n.*?)^```/gms)];
