@@ -2,7 +2,7 @@
 import { jest } from '@jest/globals';
 import { fakeCluster } from '#server/crossing/testing/fake-cluster';
 import { physics } from '#server/physics/index';
-import { mirror } from '#server/rooms/mirror';
+import { Mirror } from '#server/rooms/mirror';
 import { NO_INPUT } from '#shared/movement/body';
 import { RoomState } from '#shared/state';
 import { defineWorld } from '#shared/world/define-world';
@@ -34,7 +34,7 @@ async function farAway(map, entities) {
   socket.patch = ((patch) => () => {
     patch();
     const [state, time, lastProcessed] = [new RoomState(), clock.now(), taken];
-    mirror(room, state);
+    new Mirror(room, state).update();
     clock.after(DELAY_MS, () => {
       link.state = state;
       input.lastProcessed = lastProcessed;
