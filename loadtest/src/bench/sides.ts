@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { newPlayer } from '#server/crossing/player/follow';
 import { roomKey } from '#server/crossing/records';
 import { prepareGame } from '#server/game/prepare';
@@ -43,7 +42,7 @@ export interface Side {
 const SECRET = 'a secret for the benchmark alone';
 /** Longer than any measure, so that rooms that were opened stay open. */
 const IDLE_MS = 3_600_000;
-const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+const beside = (name: string) => join(packageRoot, `dist/loadtest/src/bench/${name}.js`);
 
 /** One node has SQLite. More have PostgreSQL and Redis. */
 export async function startSide(name: SideName, nodes: number, homes: Home[]): Promise<Side> {
@@ -64,7 +63,7 @@ export async function startSide(name: SideName, nodes: number, homes: Home[]): P
       const [program = '', ...args] = commandOf(name, await freePort(), database, redis);
       const child = fork(program, args, {
         env: { NODE_ENV: 'production' },
-        execArgv: [...process.execArgv, '--expose-gc', '--import', beside('probe.js')],
+        execArgv: [...process.execArgv, '--expose-gc', '--import', beside('probe')],
         silent: true,
       });
       children.push(child);
@@ -79,12 +78,12 @@ export async function startSide(name: SideName, nodes: number, homes: Home[]): P
 }
 
 function commandOf(name: SideName, port: number, database: string, redis?: string): string[] {
-  if (name === 'stock') return [beside('stock/server.js'), String(port), database, redis ?? ''];
+  if (name === 'stock') return [beside('stock/server'), String(port), database, redis ?? ''];
   const flags = { port, database, redis, secret: SECRET, limits: `idleMs=${IDLE_MS}` };
   return [
     join(packageRoot, 'bin/waygate.js'),
     'serve',
-    beside('game.js'),
+    beside('game'),
     ...Object.entries(flags).flatMap(([flag, value]) => (value ? `--${flag}=${value}` : [])),
   ];
 }
