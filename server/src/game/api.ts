@@ -69,7 +69,7 @@ export interface Player<P = unknown> {
   readonly playing: boolean;
   /** Sends one of the game's own messages. */
   send(type: string, payload?: unknown): void;
-  /** Sets the hero's speed, in pixels a second: a knock-back or a spring. */
+  /** A knock-back, in pixels a second. As with a jump, a rise is cut short unless jump is held. */
   push(vx: number, vy: number): void;
   setCheckpoint(spot: Spot): void;
   /** Ends a `lockInput` before its deadline. */
