@@ -3,7 +3,7 @@ import { Ramp } from './ramp.ts';
 
 /** Climbs to 100 in ten stages, on a server that `behave` stands for. */
 function climb(behave) {
-  const ramp = new Ramp({ players: 100, seconds: 40, latencyMs: 200, roundTripMs: 50 });
+  const ramp = new Ramp({ players: 100, seconds: 60, latencyMs: 200, roundTripMs: 50 });
   while (!ramp.done) {
     const { players } = ramp;
     const { ms = 50, failed = 0, shown = players, lateMs = 0 } = behave(players);

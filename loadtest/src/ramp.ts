@@ -7,6 +7,8 @@ import type { Capacity, Moment, Stage } from './report/report.ts';
 const STAGES = 10;
 /** Seconds that a stage is measured for, at least. */
 const SHORTEST = 2;
+/** Seconds that are let pass once a stage has all its bots. The first, on cold nodes, gets twice that. */
+const WARM_UP = 2;
 
 export class Ramp {
   done = false;
@@ -16,11 +18,15 @@ export class Ramp {
   #limitedBy: Capacity['limitedBy'] = 'plan';
   #moments: Moment[] = [];
   #ms = { handoff: [] as number[], input: [] as number[] };
-  #joining = true;
+  #warmUp = 2 * WARM_UP;
 
   constructor(plan: Pick<Plan, 'players' | 'seconds' | 'latencyMs' | 'roundTripMs'>) {
     this.#plan = plan;
-    this.#count = Math.min(STAGES, plan.players, Math.ceil(plan.seconds / (2 * SHORTEST)));
+    this.#count = Math.min(
+      STAGES,
+      plan.players,
+      Math.ceil(plan.seconds / (SHORTEST + 2 * WARM_UP)),
+    );
   }
 
   /** How many bots the present stage has. */
@@ -38,11 +44,10 @@ export class Ramp {
     return this.#plan.latencyMs + this.#plan.roundTripMs;
   }
 
-  /** A stage is measured from the second after its last bot was made. */
   observe(moment: Moment, censuses: Pick<Census, 'tally' | 'bots'>[]): void {
     const { players } = this;
-    if (this.#joining) {
-      this.#joining = censuses.reduce((sum, { bots }) => sum + bots.length, 0) < players;
+    if (this.#warmUp > 0) {
+      if (censuses.reduce((sum, { bots }) => sum + bots.length, 0) >= players) this.#warmUp--;
       return;
     }
     for (const step of ['handoff', 'input'] as const) {
@@ -59,6 +64,6 @@ export class Ramp {
     this.done = this.#stages.push({ players, p99Ms, held }) === this.#count || !held;
     this.#moments = [];
     this.#ms = { handoff: [], input: [] };
-    this.#joining = true;
+    this.#warmUp = WARM_UP;
   }
 }
