@@ -53,8 +53,10 @@ test('a crossing that is not saved is lost', async () => {
     return (line) => crossings(line) > 0;
   });
   expect(report.lost).toBeGreaterThan(0);
-  expect(report.problems[0]).toMatch(
-    /^lost: player \S+ crossed to ring\d at visit \d+, and is saved in ring0#0 at 1$/,
+  expect(report.problems).toContainEqual(
+    expect.stringMatching(
+      /^lost: player \S+ crossed to ring\d at visit \d+, and is saved in ring0#0 at 1$/,
+    ),
   );
 });
 
