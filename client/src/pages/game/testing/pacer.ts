@@ -66,7 +66,10 @@ export function installPacer(mostFramesAhead: number) {
     stage.update = (now) => {
       // The page's timer for hidden tabs: while a frame is to come, that frame gets the time.
       if (shortestStepMs === undefined && waiting.length > 0) return;
-      paced += Math.min(Math.max(now - last, shortestStepMs ?? 0), LONGEST_STEP_MS);
+      // However long the server takes over the crossing, the effect does not play out without it.
+      const { hero, link } = stage.session?.visit ?? {};
+      const hasLeft = hero?.phase === 1 && hero.countdown === 0 && !link.closed;
+      if (!hasLeft) paced += Math.min(Math.max(now - last, shortestStepMs ?? 0), LONGEST_STEP_MS);
       last = now;
       update(paced);
     };
