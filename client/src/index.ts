@@ -2,12 +2,9 @@
 export type { Gathering, Party, PartyMember } from '#shared/party';
 export { ApiError, login } from './session/api.ts';
 export type { Link } from './session/link.ts';
-export type { SessionParty } from './session/party.ts';
 export {
   Session,
-  type SessionEvents,
   type SessionOptions,
   type SessionStatus,
 } from './session/session.ts';
-export type { ShownEntity, ShownHero, Snapshot } from './session/timeline.ts';
 export type { Visit } from './session/visit.ts';

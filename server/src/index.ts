@@ -7,8 +7,6 @@ export type {
   GameServer,
   GiveResult,
   Player,
-  PlayerParty,
-  Spot,
   TravelResult,
 } from './game/api.ts';
 export { DataError } from './game/data.ts';
@@ -16,4 +14,3 @@ export { defineGame, type EntityDefinition, type GameDefinition } from './game/d
 export { patrol } from './game/patrol.ts';
 export { type RunningServer, serve } from './serve.ts';
 export type { ServeOptions } from './settings.ts';
-export type { Exit, MapObject, WorldOptions } from './worlds/options.ts';

@@ -2,7 +2,7 @@ import { clamp } from '#shared/world/geometry';
 import type { AudioMix } from '#shared/world/gate';
 import { playAmbience, playSound, type Sound } from './synth.ts';
 
-export const BUSES = ['atmosphere', 'environment', 'actors', 'music'] as const;
+const BUSES = ['atmosphere', 'environment', 'actors', 'music'] as const;
 export type Bus = (typeof BUSES)[number];
 
 const MIX_SECONDS = 1.5;
@@ -25,11 +25,12 @@ export class Mixer {
   readonly #buses = new Map<Bus, GainNode>();
   readonly #ramps = new Map<Bus, Ramp>();
 
+  /** @internal */
   constructor({ ambience = true } = {}) {
     this.#ambience = ambience;
   }
 
-  /** Call this from a key press or a click. */
+  /** @internal Call this from a key press or a click. */
   unlock(): void {
     if (typeof AudioContext === 'undefined') return;
     const context = (this.#context ??= new AudioContext());
@@ -55,6 +56,7 @@ export class Mixer {
   /**
    * Moves to a mix over 1.5 s, and returns the mix that undoes it. A bus that it leaves out, or that
    * is already on its way, goes on.
+   * @internal
    */
   mixTo(mix: AudioMix): AudioMix {
     const before: AudioMix = {};
@@ -78,16 +80,18 @@ export class Mixer {
     return before;
   }
 
-  /** Plays one of the built-in sounds on the actors' bus. */
+  /** @internal Plays one of the built-in sounds on the actors' bus. */
   play(sound: Sound, volume = 1): void {
     const bus = this.#buses.get('actors');
     if (bus?.context.state === 'running' && !this.#muted) playSound(bus, sound, volume);
   }
 
+  /** @internal */
   get muted(): boolean {
     return this.#muted;
   }
 
+  /** @internal */
   set muted(muted: boolean) {
     this.#muted = muted;
     const now = this.#context?.currentTime ?? 0;

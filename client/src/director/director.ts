@@ -7,7 +7,7 @@ import { Dimmer } from './dimmer.ts';
 import { type DirectorScene, guarded } from './scene.ts';
 import { type Move, Playback, type Transition, type TransitionOptions } from './transition.ts';
 
-export const STACK_DEPTH_MAX = 64;
+const STACK_DEPTH_MAX = 64;
 
 /** What a cut shows while it waits for its scene. */
 const CUT: Effect = { id: 'cut', draw: (frame, t) => frame.scene(t < 1 ? 'out' : 'in') };

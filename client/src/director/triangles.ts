@@ -1,7 +1,7 @@
 import type { Rect, Size } from '#shared/world/geometry';
 import type { Corner, Frame, Pose, Role } from '../effects/frame.ts';
 
-export const TRIANGLES_MAX = 4096;
+const TRIANGLES_MAX = 4096;
 /** Floats in a vertex: a homogeneous position (4), u, v and the source (3), and a colour (4). */
 export const VERTEX_FLOATS = 11;
 

@@ -1,5 +1,5 @@
 /** What presses one input. */
-export interface Binding {
+interface Binding {
   /** `KeyboardEvent.code` values, such as `KeyF`: places on the keyboard, whatever its layout. */
   keys?: readonly string[];
   /** Buttons of the standard gamepad layout. */
@@ -10,7 +10,7 @@ export interface Binding {
 
 export type Bindings = Readonly<Record<string, Binding>>;
 
-export const DEFAULT_BINDINGS: Bindings = {
+const DEFAULT_BINDINGS: Bindings = {
   left: { keys: ['ArrowLeft', 'KeyA'], buttons: [14], touch: '◀' },
   right: { keys: ['ArrowRight', 'KeyD'], buttons: [15], touch: '▶' },
   up: { keys: ['ArrowUp', 'KeyW'], buttons: [12], touch: '▲' },

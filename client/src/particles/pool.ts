@@ -5,7 +5,7 @@ import type { ParticlePreset } from './preset.ts';
 import { type Origin, Swarm } from './swarm.ts';
 
 /** Pairs of image and blend mode that a pool can show at once. */
-export const LAYERS_MAX = 16;
+const LAYERS_MAX = 16;
 
 export interface ParticlePoolOptions {
   /** 1,024 by default. */

@@ -3,7 +3,7 @@ import type { Point, Size } from '#shared/world/geometry';
 import { DEFAULTS, type ParticlePreset } from './preset.ts';
 import { traceOutline } from './shapes.ts';
 
-export const CAPACITY_MAX = 16_000;
+const CAPACITY_MAX = 16_000;
 /** After a pause, a stream does not make up for more than this. */
 const STREAM_SECONDS_MAX = 0.1;
 const SHELL_SECONDS = 0.8;

@@ -11,6 +11,7 @@ export class Emitter<Events> {
     return () => void listeners.delete(listener);
   }
 
+  /** @internal */
   protected emit<K extends keyof Events>(name: K, event: Events[K]): void {
     for (const listener of this.#listeners[name] ?? []) {
       try {

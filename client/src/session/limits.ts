@@ -23,4 +23,9 @@ export const SESSION_LIMITS = {
   /** Patches kept for interpolation. */
   snapshots: 16,
 };
-export type SessionLimits = typeof SESSION_LIMITS;
+
+/** Those that one session can be given. */
+export type SessionLimits = Omit<
+  typeof SESSION_LIMITS,
+  'requestMs' | 'cachedScenes' | 'knownNodes' | 'heldMessages'
+>;

@@ -49,7 +49,7 @@ export class Link {
   scene: SceneResponse | undefined;
   /** Set once the first state has come. */
   state: RoomState | undefined;
-  /** What only this player is told about its hero here. */
+  /** @internal What only this player is told about its hero here. */
   own: OwnMessage | undefined;
   /** The scene is loaded, and the server has been told. */
   ready = false;
@@ -59,6 +59,7 @@ export class Link {
   readonly #deadline: ReturnType<typeof setTimeout>;
   #timeline: Timeline | undefined;
 
+  /** @internal */
   constructor(host: LinkHost, { scene, seat, world }: LinkMessage) {
     this.#host = host;
     this.sceneId = scene;
@@ -104,10 +105,12 @@ export class Link {
     return this.#timeline.sample(now, this.scene?.tile ?? 1);
   }
 
+  /** @internal */
   send(type: string, payload?: unknown): void {
     if (this.ready && !this.closed) this.#client.room?.send('game', { type, payload });
   }
 
+  /** @internal */
   close(): void {
     this.closed = true;
     clearTimeout(this.#deadline);

@@ -43,6 +43,7 @@ export class Visit {
   readonly #error = { x: 0, y: 0 };
   readonly #held: [type: string, payload: unknown][] = [];
 
+  /** @internal */
   constructor(link: Link, state: HeroState, step: Step | undefined, previous: Visit | undefined) {
     this.link = link;
     this.number = state.visit;
@@ -87,7 +88,7 @@ export class Visit {
     };
   }
 
-  /** Plays one tick. With no frame, it only lets a hero who has left finish its exit. */
+  /** @internal Plays one tick. With no frame, it only lets a hero who has left finish its exit. */
   advance(frame?: Input): void {
     this.#before = { x: this.hero.x, y: this.hero.y };
     this.#error.x *= CORRECTION_KEPT;
@@ -99,7 +100,7 @@ export class Visit {
     this.#findFooting();
   }
 
-  /** Control is predicted before the server gives it, and until then a message would be `busy`. */
+  /** @internal Control is predicted before the server gives it, and until then a message would be `busy`. */
   send(type: string, payload: unknown): void {
     const waits = this.#entering && (this.hero.phase === Phase.playing || this.#held.length > 0);
     if (waits && this.#held.length < SESSION_LIMITS.heldMessages) {
@@ -109,6 +110,7 @@ export class Visit {
     }
   }
 
+  /** @internal */
   reconcile(state: HeroState): void {
     this.confirmed = readHero(state);
     if (!this.#entering) for (const message of this.#held.splice(0)) this.link.send(...message);

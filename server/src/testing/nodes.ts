@@ -11,7 +11,7 @@ import { packageRoot } from '../package-paths.ts';
 import { readSettings, type ServeOptions } from '../settings.ts';
 import { startNode } from '../start-node.ts';
 
-export const WAYGATE = join(packageRoot, 'bin/waygate.js');
+const WAYGATE = join(packageRoot, 'bin/waygate.js');
 
 const cleanups = {
   test: undefined as (() => unknown)[] | undefined,

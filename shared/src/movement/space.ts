@@ -42,6 +42,7 @@ export class Space {
   readonly dt: number;
   readonly #options: SpaceOptions;
 
+  /** @internal */
   constructor(scene: Scene, rules: Rules, options: SpaceOptions = {}) {
     this.scene = scene;
     this.rules = rules;

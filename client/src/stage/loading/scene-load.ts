@@ -32,6 +32,7 @@ export class SceneLoad extends Emitter<Record<LoadEvent, SceneLoad>> {
   readonly #fetchHolds: Promise<unknown>[] = [];
   readonly #activationHolds: Promise<unknown>[] = [];
 
+  /** @internal */
   constructor(scene: string, steps: LoadSteps) {
     super();
     this.scene = scene;
@@ -48,7 +49,7 @@ export class SceneLoad extends Emitter<Record<LoadEvent, SceneLoad>> {
     this.#activationHolds.push(logged(until));
   }
 
-  /** Runs up to activation, starting once `allowed` is. The link is ready after it. */
+  /** @internal Runs up to activation, starting once `allowed` is. The link is ready after it. */
   async prepare(allowed?: Promise<void>): Promise<void> {
     await this.#run('fetchBlocked', () => Promise.all([allowed, released(this.#fetchHolds)]));
     await this.#run('fetch', () => this.#fetch(), 'fetchComplete');
@@ -56,7 +57,7 @@ export class SceneLoad extends Emitter<Record<LoadEvent, SceneLoad>> {
     await this.#run('activation', () => this.#steps.activate(), 'activationComplete');
   }
 
-  /** Runs the rest, when the hero has arrived. */
+  /** @internal Runs the rest, when the hero has arrived. */
   async arrive(): Promise<void> {
     await this.#run('unload', () => this.#steps.unload(), 'complete');
     await this.#run('start', () => this.#steps.start(), 'startCalled');

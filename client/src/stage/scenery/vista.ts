@@ -5,7 +5,7 @@ import { Camera, type Viewport } from '../camera.ts';
 import type { Scenery } from './scenery.ts';
 
 /** What is seen beyond the edges of a scene that does not fill the screen. */
-export const BEYOND = 0x0b0a12;
+const BEYOND = 0x0b0a12;
 
 /** A scene as a camera sees it, with a place for what moves between its back and its front. */
 export class Vista {

@@ -2,7 +2,7 @@
 import { png } from './folder.ts';
 
 export const IMAGE = { 'tiles.png': png() };
-export const TILESET = `<tileset firstgid="1" tilewidth="16" tileheight="16" columns="4">
+const TILESET = `<tileset firstgid="1" tilewidth="16" tileheight="16" columns="4">
   <image source="tiles.png" width="64" height="64"/></tileset>`;
 
 export function tmx(body, attributes = '', { width = 4, height = 3, tileset = TILESET } = {}) {

@@ -1,0 +1,27 @@
+// Every name here is a promise to users: add one on purpose, and never take one away.
+import { ENTRY_POINTS } from '../server/src/package-paths.ts';
+
+const NAMES = {
+  'waygate/server': ['DataError', 'defineGame', 'defineWorld', 'patrol', 'serve'],
+  'waygate/physics': ['physics', 'travelled'],
+  'waygate/client': ['ApiError', 'Session', 'login'],
+  'waygate/pixi': [
+    'Director',
+    'PARTICLE_PRESETS',
+    'ParticlePool',
+    'defineBrowserGame',
+    'effectForSide',
+    'effectIds',
+    'parseParticlePreset',
+    'registerEffect',
+    'reverseOf',
+  ],
+  'waygate/shared': ['Cell', 'Phase', 'platformer', 'topDown'],
+};
+
+// Pixi reads this as it loads, and Node 20 has none.
+globalThis.navigator ??= { userAgent: '' };
+
+test.each(Object.entries(ENTRY_POINTS))('%s exports these names alone', async (name, path) => {
+  expect(new Set(Object.keys(await import(path)))).toEqual(new Set(NAMES[name]));
+});
