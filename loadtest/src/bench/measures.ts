@@ -8,7 +8,7 @@ import type { Manner } from './runner.ts';
 import type { Home, Side } from './sides.ts';
 
 /** Something done on one side, and the players that it takes from that side, in order. */
-export interface Task<T> {
+interface Task<T> {
   homes: Home[];
   run(side: Side): Promise<T>;
 }

@@ -1,7 +1,7 @@
 // The types of a room's state, as its node describes them when a client joins.
 import { Decoder, decode, type Iterator, Reflection } from '@colyseus/schema';
 
-export type Reader = (bytes: Buffer, it: Iterator) => unknown;
+type Reader = (bytes: Buffer, it: Iterator) => unknown;
 
 export interface Field {
   name: string;

@@ -93,7 +93,7 @@ export interface Entity extends Point {
   remove(): void;
 }
 
-export interface Edit<P, R> {
+interface Edit<P, R> {
   (player: Player<P>): P;
   (room: GameRoom<P, R>): R;
 }

@@ -2,11 +2,10 @@ import { cloneHero, Phase } from '#shared/hero/hero';
 import { type Contact, stepHero } from '#shared/hero/step';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Step } from '#shared/movement/space';
-import { isSafe } from '#shared/movement/spots';
 import type { RefusedMessage } from '#shared/protocol';
 import { toTicks } from '#shared/rules';
 import type { Gate } from '#shared/world/gate';
-import { boxAt, overlaps } from '#shared/world/geometry';
+import { boxAt } from '#shared/world/geometry';
 import { findGate } from '#shared/world/scene';
 import { depart } from '../crossing/player/depart.ts';
 import { reviewSpares } from '../crossing/player/spares.ts';
@@ -14,6 +13,7 @@ import type { Connection } from '../crossing/ports.ts';
 import type { Data, PlayerRecord } from '../crossing/records.ts';
 import type { Link } from '../crossing/room/link.ts';
 import type { Stay } from '../crossing/room/resident.ts';
+import { keepPlace } from './keep-place.ts';
 import { reasonClosed } from './locks.ts';
 import type { RoomPlay } from './room-play.ts';
 import { gateTrip, hazardTrip } from './trips.ts';
@@ -129,7 +129,7 @@ export class Pilot {
     const contact = stepHero(hero, frame, surroundings);
     if (contact) this.#act(contact);
     if (!this.#present) return;
-    this.#keepPlace();
+    keepPlace(this.#play, this.#stay);
     if (scene.kind === 'cutscene') {
       if (pressed('jump') || pressed('interact')) this.#runCutscene(true);
     } else if (game.scripted) {
@@ -169,27 +169,6 @@ export class Pilot {
     entities.meet(player, boxAt(this.#stay.hero, space.size), pressed('interact'));
     // The next frame of this same tick must meet the locks as they are now.
     if (this.#present && (player.data !== data || room.data !== roomData)) this.#reviewGates();
-  }
-
-  /** Notes the last safe position and checkpoint, which the next save takes along. */
-  #keepPlace(): void {
-    const { scene, space } = this.#play;
-    const stay = this.#stay;
-    const { hero, resident } = stay;
-    const { place } = resident;
-    const moved = !('x' in place) || place.x !== hero.x || place.y !== hero.y;
-    if (moved && isSafe(space, hero)) {
-      stay.safe = { x: hero.x, y: hero.y };
-      resident.moveTo(stay.safe, hero.facing);
-    }
-    if (this.#play.checkpoints.length === 0) return;
-    const { checkpoint } = resident.record;
-    const current =
-      checkpoint?.scene === scene.id && 'marker' in checkpoint.place && checkpoint.place;
-    for (const { id, area } of this.#play.checkpoints) {
-      if ((current && current.marker === id) || !overlaps(boxAt(hero, space.size), area)) continue;
-      resident.change({ checkpoint: { scene: scene.id, place: { marker: id } } });
-    }
   }
 
   #runCutscene(skip: boolean): void {

@@ -7,7 +7,7 @@ import type { Level } from './level.ts';
 import type { Problem } from './problem.ts';
 
 /** Where a scene came from. */
-export interface SceneSource extends Pick<Level, 'file' | 'place'> {
+interface SceneSource extends Pick<Level, 'file' | 'place'> {
   /** The size of a cell in the editor. */
   cell: Size;
   /** Its grid with the floors whole, if a ladder leads through any. */

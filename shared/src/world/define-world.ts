@@ -6,7 +6,7 @@ import { Cell, type Grid } from './grid.ts';
 import { COPIES, type Marker, type Scene } from './scene.ts';
 import type { World } from './world.ts';
 
-export interface GateDefinition extends Omit<Gate, 'id' | 'side' | 'area' | 'to'> {
+interface GateDefinition extends Omit<Gate, 'id' | 'side' | 'area' | 'to'> {
   /** The character that draws this gate in the map. Its area is the box around all of them. */
   at: string;
   /** Read from the id, if that holds `left`, `right`, `top`, `bot` or `door`. */
@@ -15,7 +15,7 @@ export interface GateDefinition extends Omit<Gate, 'id' | 'side' | 'area' | 'to'
   to?: string;
 }
 
-export interface MarkerDefinition {
+interface MarkerDefinition {
   type: string;
   /** By default the type and a count in reading order: `coin1`, `coin2`. */
   id?: string;

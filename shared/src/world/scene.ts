@@ -16,7 +16,7 @@ export interface Marker {
 }
 
 /** What a variant replaces. Gates and markers are the same in all of them. */
-export type Variant = Partial<Pick<Scene, 'grid' | 'art'>>;
+type Variant = Partial<Pick<Scene, 'grid' | 'art'>>;
 
 export const COPIES = ['shared', 'party', 'player'] as const;
 

@@ -1,20 +1,15 @@
 import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
-import { type Answer, type Call, type Refusal, type Request, refuse } from '../calls.ts';
+import { type Answer, type Refusal, type Request, refuse } from '../calls.ts';
 import type { Game } from '../game.ts';
-import { answerParty } from '../party/change.ts';
-import { answerAdmit, answerJoinFriend } from '../party/join-friend.ts';
 import { Parties } from '../party/parties.ts';
 import { Reaper } from '../party/reaper.ts';
-import { answerArrive, answerHold } from '../player/arrive.ts';
-import { answerEnter } from '../player/enter.ts';
-import { answerGive, answerKick, answerMove } from '../player/errands.ts';
-import { answerLink, answerUnlink } from '../player/spares.ts';
 import type { Ports } from '../ports.ts';
 import { assertKnownFormat, type RoomKey } from '../records.ts';
 import { Room } from '../room/room.ts';
 import { drainRoom, sweepRoom } from '../room/upkeep.ts';
 import { SingleFlight, within } from '../waits.ts';
+import { dispatch } from './dispatch.ts';
 import { Lease } from './lease.ts';
 import { NEVER_OPENS, Router } from './router.ts';
 import { Ticker } from './ticker.ts';
@@ -196,35 +191,5 @@ export class Node {
       if (cutOff) room.abandon('the database stayed away');
       else sweepRoom(room, now);
     }
-  }
-}
-
-function dispatch(room: Room, call: Call): Promise<Answer> | Answer {
-  room.usedAt = room.node.clock.now();
-  switch (call.type) {
-    case 'enter':
-      return answerEnter(room, call);
-    case 'link':
-      return answerLink(room, call);
-    case 'unlink':
-      return answerUnlink(room, call);
-    case 'hold':
-      return answerHold(room, call);
-    case 'arrive':
-      return answerArrive(room, call);
-    case 'give':
-      return answerGive(room, call);
-    case 'move':
-      return answerMove(room, call);
-    case 'kick':
-      return answerKick(room, call);
-    case 'party':
-      return answerParty(room, call);
-    case 'joinFriend':
-      return answerJoinFriend(room, call);
-    case 'admit':
-      return answerAdmit(room, call);
-    case 'open':
-      return { ok: true };
   }
 }
