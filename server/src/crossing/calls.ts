@@ -15,6 +15,8 @@ export interface Trip extends Whereabouts, Ending {
   room?: RoomKey;
   /** To another copy, even if the scene is the same. */
   leaves?: boolean;
+  /** The player may not stay, so the game is not asked to admit it. */
+  forced?: boolean;
 }
 
 export interface Traveller
@@ -49,8 +51,9 @@ interface RoomCalls {
   enter: [{ player: string; entry: Entry }, { session: number; link?: LinkMessage; party?: Party }];
   link: [{ player: string; session: number }, { link?: LinkMessage }];
   unlink: [{ player: string; session: number; code: CloseCode }, object];
+  /** Without a `cause`, the game is not asked. */
   hold: [
-    { crossing: string; node: string; cause: Cue['cause']; travellers: Traveller[] },
+    { crossing: string; node: string; cause?: Cue['cause']; travellers: Traveller[] },
     { hold: string; links: (LinkMessage | null)[] },
   ];
   arrive: [

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { defineWorld } from '#shared/world/define-world';
-import { fakeCluster } from '../crossing/testing/fake-cluster.ts';
+import { fakeCluster, PROMPT } from '../crossing/testing/fake-cluster.ts';
+import { joinFriend } from '../crossing/player/follow.ts';
 import { askParty, askToJoin, joinedParty, send } from '../crossing/testing/parties.ts';
 
 const OPEN = '<......>\n<......>\n########';
 const WALLED = '<...#..>\n<...#..>\n########';
 const BARRED = '<...x..>\n<...x..>\n########';
+const WEIGHED = { entities: { bars: { body: {} } }, physics: () => ({ tick() {} }) };
 const IDS = ['a', 'b', 'c', 'd'];
 
 /** Four halls in a row. Bob is at the start, and Ann in the last. `a` to `d` change the halls. */
@@ -79,6 +81,7 @@ test.each([
   ['a wall on the way', { c: { map: WALLED } }, 'no-route'],
   ['a wall in a variant', { c: { variants: { shut: WALLED } } }, 'no-route'],
   ['a solid entity', { c: { map: BARRED } }, 'no-route'],
+  ['a body, which is solid by default', { c: { map: BARRED }, game: WEIGHED }, 'no-route'],
   ['a private scene on the way', { b: { copies: 'party' } }, 'no-route'],
   ['a cutscene on the way', { b: { kind: 'cutscene' } }, 'no-route'],
   ['too many gates', { limits: { friendGates: 2 } }, 'no-route'],
@@ -141,4 +144,46 @@ test('in the same scene it changes copies, back at its entry, if there is a plac
   expect(await join()).toBeUndefined();
   await cluster.clock.until(() => bob.room === 'd#0' && bob.playing);
   expect(bob.hero.x).toBe(entry);
+});
+
+test('bars that have dropped in the player’s own room keep it there', async () => {
+  const { cluster, join } = await start();
+  const { handle, scene } = cluster.room('a#0').play;
+  const bars = [1, 2].map((row) =>
+    handle.spawn('bars', { x: 5.5 * scene.tile, y: row * scene.tile }),
+  );
+  expect(await join()).toBe('no-route');
+  for (const bar of bars) bar.remove();
+  expect(await join()).toBeUndefined();
+});
+
+test('logging in behind a door that is open in its own copy gets it past none in another', async () => {
+  const d = { map: '<...#...\n<...#..>\n########', variants: { open: OPEN } };
+  const { cluster, ann, bob, join } = await start({
+    d: { ...d, gates: { left: { at: '<', to: 'c.right' } }, markers: { '>': 'chest' } },
+    game: { capacity: 2, variant: ({ room }) => (room.copy === 1 ? 'open' : '') },
+  });
+  const stranger = await cluster.join('x');
+  for (const player of [stranger, bob]) await send(cluster, player, 'd');
+  await bob.hold({ moveX: 1 }, 1000);
+  stranger.close();
+  const back = await cluster.join('bob');
+  expect([ann.room, back.room, await join()]).toEqual(['d#0', 'd#1', 'no-route']);
+});
+
+test('one who is removed while the rooms on the way are asked stays out of the party’s copy', async () => {
+  const { cluster, bob } = await start({ d: { copies: 'party' }, game: { admit: () => true } });
+  cluster.fate = (name, _node, key) =>
+    name === 'takeRoom' && /^[bc]#/.test(key) ? { deliveries: [1], answer: 1500 } : PROMPT;
+  const joined = joinFriend(cluster.nodes[0], 'bob', 'ann');
+  await cluster.clock.run(50);
+  await askParty(cluster, 'ann', 'remove', { member: 'bob', code: 'NEW' });
+  expect((await cluster.clock.finish(joined)).reason).toBe('private');
+  expect(bob.rooms).toEqual(['a#0']);
+});
+
+test('a hero that stays out of control is told so', async () => {
+  const { cluster, join } = await start();
+  cluster.room('a#0').stayOf('bob').hero.locked = 10_000;
+  expect(await join()).toBe('busy');
 });

@@ -1,6 +1,6 @@
 // The way to a friend: gates that the player could pass, one after another, as things are now.
 import type { Gate } from '#shared/world/gate';
-import { boxAt } from '#shared/world/geometry';
+import { boxAt, type Rect } from '#shared/world/geometry';
 import { findGate, type Scene } from '#shared/world/scene';
 import { type Refusal, refuse } from '../crossing/calls.ts';
 import type { Route } from '../crossing/game.ts';
@@ -43,22 +43,35 @@ export function friendRoute(
 }
 
 /** Where it came in, not where it stands: a door that is open in this copy may be shut in that. */
-function sameScene({ scene }: RoomPlay, { resident }: Stay): Found | Refusal {
+function sameScene({ scene, game, space }: RoomPlay, { resident }: Stay): Found | Refusal {
   const { respawn } = resident.record;
-  return respawn?.scene === scene.id ? { ...respawn, scenes: [scene.id] } : refuse('no-route');
+  if (respawn?.scene !== scene.id) return refuse('no-route');
+  const { place } = respawn;
+  const { start, scenes } = game.world;
+  const entries = scene.gates.map(({ area }) => area);
+  if (start.scene === scene.id) entries.push(boxAt(start, space.size));
+  // A login comes in anywhere, also behind such a door.
+  const base = scenes.get(scene.id) ?? scene;
+  const leadsThere = (entry: Rect) =>
+    'x' in place && game.regions.alwaysJoins(base, entry, boxAt(place, space.size));
+  const open = entries.length === 0 || entries.some(leadsThere);
+  return open ? { ...respawn, scenes: [scene.id] } : refuse('no-route');
 }
 
 /** If there is no way, the reason is that of the first shut gate on the shortest one. */
 function search(play: RoomPlay, stay: Stay, goal: string): Found | Refusal {
+  const solids = play.solids.all?.filter(({ oneWay }) => !oneWay);
+  const inReach = play.game.regions.around(play.scene, boxAt(stay.hero, play.space.size), solids);
+  const exits = play.scene.gates.filter(({ area }) => inReach(area));
   const reasonOf = (leg: Leg) => reasonShut(play, stay, leg, goal);
-  const legs = walk(play, stay, goal, (leg) => reasonOf(leg) === undefined);
+  const legs = walk(play, exits, goal, (leg) => reasonOf(leg) === undefined);
   const last = legs.at(-1);
-  if (!last) return refuse(walk(play, stay, goal).map(reasonOf).find(Boolean) ?? 'no-route');
+  if (!last) return refuse(walk(play, exits, goal).map(reasonOf).find(Boolean) ?? 'no-route');
   return { scene: goal, place: { gate: last.entry.id }, scenes: legs.map(({ scene }) => scene.id) };
 }
 
 /** Breadth first, from entry to entry. No legs if there is no way. */
-function walk(play: RoomPlay, { hero }: Stay, goal: string, isOpen = (_leg: Leg) => true): Leg[] {
+function walk(play: RoomPlay, exits: Gate[], goal: string, isOpen = (_leg: Leg) => true): Leg[] {
   const { world, regions } = play.game;
   const entered = new Set<Gate>();
   const routes: Leg[][] = [[]];
@@ -66,15 +79,13 @@ function walk(play: RoomPlay, { hero }: Stay, goal: string, isOpen = (_leg: Leg)
     if (legs.length === play.room.node.limits.friendGates) break;
     const last = legs.at(-1);
     const from = last?.scene ?? play.scene;
-    for (const by of from.gates) {
+    for (const by of last ? from.gates : exits) {
       const scene = by.to && world.scenes.get(by.to.scene);
       const entry = scene && by.to && findGate(scene, by.to.gate);
       if (!scene || !entry || entered.has(entry) || scene.kind !== 'gameplay') continue;
       // What a private scene holds is there to be played through.
       if (scene.id !== goal && (scene.copies ?? 'shared') !== 'shared') continue;
-      const joined = last
-        ? regions.alwaysJoins(from, last.entry.area, by.area)
-        : regions.joins(from, boxAt(hero, play.space.size), by.area);
+      const joined = !last || regions.alwaysJoins(from, last.entry.area, by.area);
       const leg = { from, by, scene, entry };
       if (!joined || !isOpen(leg)) continue;
       if (scene.id === goal) return [...legs, leg];

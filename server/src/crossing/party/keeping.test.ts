@@ -120,3 +120,21 @@ test('a player who was offline in a deleted copy comes back to a fresh one', asy
   expect(waited).toBeGreaterThanOrEqual(LIMITS.keepInhabitedMs);
   expect([(await cluster.join('ann')).room, guestsOf(cluster)]).toEqual([ARENA, 0]);
 });
+
+test('one who was removed while offline in the party’s copy is never shown there again', async () => {
+  const cluster = await start();
+  const [ann, bob] = await joinedParty(cluster, ['ann', 'bob']);
+  for (const player of [ann, bob]) await player.go(RIGHT);
+  bob.close();
+  await askParty(cluster, 'ann', 'remove', { member: 'bob', code: 'NEW' });
+  expect((await cluster.join('bob')).rooms).toEqual(['a#0']);
+});
+
+test('one who is removed is shown out even if its checkpoint’s room admits nobody', async () => {
+  const cluster = await start({ admit: ({ room }) => room.scene.id === 'b' || 'fighting' });
+  const [ann, bob] = await joinedParty(cluster, ['ann', 'bob']);
+  for (const player of [ann, bob]) await player.go(RIGHT);
+  await askParty(cluster, 'ann', 'remove', { member: 'bob', code: 'NEW' });
+  await cluster.clock.run(2000);
+  expect([bob.room, bob.got('refused')]).toEqual(['a#0', []]);
+});

@@ -1,5 +1,5 @@
 import type { World } from '#shared/world/world';
-import { privateKey, type RoomKey } from '../records.ts';
+import { ownerOf, privateKey, type RoomKey } from '../records.ts';
 
 /** The one copy of a private scene that a player may enter. Nothing if the scene is shared. */
 export function ownCopy(
@@ -12,4 +12,10 @@ export function ownCopy(
   return copies === 'party' && party
     ? privateKey(scene, { kind: 'party', id: party.id })
     : privateKey(scene, { kind: 'player', id });
+}
+
+/** Whether the room is the copy of a party that the player is not in. */
+export function isOtherPartys(key: RoomKey, { party }: { party?: { id: string } }): boolean {
+  const owner = ownerOf(key);
+  return owner?.kind === 'party' && owner.id !== party?.id;
 }

@@ -50,7 +50,7 @@ export function vet(
   } catch (error) {
     return refuse('unreadable', messageOf(error));
   }
-  const reason = room.play.admit(opened, cause);
+  const reason = cause && room.play.admit(opened, cause);
   return reason === undefined ? undefined : refuse(reason);
 }
 

@@ -1,7 +1,7 @@
 import { CloseCode } from '#shared/protocol';
 import { toTicks } from '#shared/rules';
 import { type Arrival, type Call, type Refusal, refuse, type Trip, travellerOf } from '../calls.ts';
-import { ownCopy } from '../party/own-copy.ts';
+import { isOtherPartys, ownCopy } from '../party/own-copy.ts';
 import type { CrossingTrace } from '../ports.ts';
 import { type RoomKey, roomKey, sceneOf } from '../records.ts';
 import type { Resident } from '../room/resident.ts';
@@ -67,7 +67,7 @@ export class Crossing {
 
   async #hold(): Promise<{ ok: true; room: RoomKey; hold?: string } | Refusal> {
     const room = this.#room;
-    const { scene, cue } = this.#trip;
+    const { scene, cue, forced } = this.#trip;
     // Afresh: a friend may have gone ahead a moment ago, and a private copy's owner must be right.
     const members = this.#group.filter(({ record }) => record.inParty);
     if (members.length > 0 && !(await room.node.parties.read(room, ...members))) {
@@ -84,7 +84,7 @@ export class Crossing {
       crossing: this.id,
       // A login adds a player to the target's node even when that is this one.
       node: this.#entering ? '' : room.node.id,
-      cause: cue.cause,
+      cause: forced ? undefined : cue.cause,
       travellers: this.#group.map(travellerOf),
     };
     const choice = await askCopies<'hold'>(room.node, scene, call, { ...copies, skip: room.key });
@@ -98,6 +98,8 @@ export class Crossing {
 
   #copies(): Choice | undefined {
     const { scene, room: copy } = this.#trip;
+    // The player may have been removed from the party since the copy was named.
+    if (copy && this.#group.some((resident) => isOtherPartys(copy, resident))) return undefined;
     if (copy) return { prefer: [copy], only: true };
     const choice = choiceOfCopy(this.#room, this.#group, scene);
     // Entering always works: with its party's copy full, a player gets one of its own.

@@ -1,7 +1,7 @@
 // A room's side of the enter path, which serves every login and every recovery.
 import { CloseCode, type Cue } from '#shared/protocol';
 import { type Answer, type Call, type Entry, type Refusal, refuse } from '../calls.ts';
-import { ownCopy } from '../party/own-copy.ts';
+import { isOtherPartys, ownCopy } from '../party/own-copy.ts';
 import { viewOf } from '../party/view.ts';
 import type { Whereabouts } from '../records.ts';
 import type { Resident } from '../room/resident.ts';
@@ -43,6 +43,9 @@ async function show(room: Room, resident: Resident, entry: Entry): Promise<Refus
   const { scene } = room;
   resident.settle();
   const { id, record } = resident;
+  if (isOtherPartys(room.key, resident)) {
+    return sendOn(room, resident, checkpointOf(room.game.world, record));
+  }
   const login: Cue = { cause: 'login', look: record.session > 0 ? 'continue' : undefined };
   const pending = record.pending ?? (entry.mode === 'login' ? { cue: login } : undefined);
   const hero = scene && placeHero(room, scene, { ...record, pending, visit: record.visit + 1 });

@@ -103,8 +103,10 @@ async function follow<T extends 'enter' | 'give' | 'move' | 'kick' | 'party' | '
       if ('ok' in call) return call;
       const answer = await node.router.call<T>(record.room, call, deadline - clock.now());
       if (answer.ok) return answer;
+      // Not up to the deadline, which would hide the reason behind `unavailable`.
+      const mayWait = deadline - clock.now() > 2 * limits.enterRetryMs;
       if (answer.reason === 'stale') hops++;
-      else if (answer.reason === 'busy') await sleep(clock, limits.enterRetryMs);
+      else if (answer.reason === 'busy' && mayWait) await sleep(clock, limits.enterRetryMs);
       else return answer;
     }
   } catch (error) {

@@ -67,6 +67,13 @@ describe('without a search', () => {
     expect(codes(check(menu))).toEqual(['error missing-scene home']);
   });
 
+  test('a group gate into a scene that each player has alone is an error', () => {
+    const home = { ...HOME, gates: { right: { ...HOME.gates.right, group: true } } };
+    const b = { map: '<....\n#####', gates: back('left') };
+    const into = (copies) => codes(check(defineWorld({ scenes: { home, b: { ...b, copies } } })));
+    expect([into('player'), into('party')]).toEqual([['error bad-field home'], []]);
+  });
+
   test('a ledge, a ladder or a shaft onward is enough', () => {
     const sky = '.........\n'.repeat(7);
     expect(check(withScene({ map: `${sky}####<####`, gates: back('bottom') }))).toEqual([]);

@@ -37,6 +37,9 @@ export function* checkNames(world: AnyWorld, ruleNames: string[]): Generator<Pro
         const message = `${subject} leads to "${to.gate}", which is no entry of "${to.scene}"`;
         const others = names.filter((name) => name !== to.gate);
         yield problem('missing-entry', place, message + didYouMean(to.gate, others));
+      } else if (gate?.group && target.copies === 'player') {
+        const message = `${subject} is a group gate, but each player has "${to.scene}" alone`;
+        yield problem('bad-field', place, `${message}, so no party could pass`);
       }
     }
   }
