@@ -3,6 +3,7 @@ import type { Step } from '#shared/movement/space';
 import type { Gathering, Party } from '#shared/party';
 import {
   CloseCode,
+  type EnterResponse,
   type LinkMessage,
   PROTOCOL,
   type RefusedMessage,
@@ -10,8 +11,9 @@ import {
   type ServerMessages,
 } from '#shared/protocol';
 import { DEFAULT_RULES } from '#shared/rules';
-import { ApiError, askParty, enter } from './api.ts';
+import { ApiError, askParty } from './api.ts';
 import { Emitter } from './emitter.ts';
+import { Entrance } from './entrance.ts';
 import { SESSION_LIMITS, type SessionLimits } from './limits.ts';
 import { Link, type LinkHost } from './link.ts';
 import { PartyKeeper, type SessionParty } from './party.ts';
@@ -90,23 +92,18 @@ export class Session extends Emitter<SessionEvents> {
   readonly #options: SessionOptions;
   readonly #host: LinkHost;
   readonly #party = new PartyKeeper({
-    request: async (body) => askParty(this.#options.url, await this.#bearer(), body),
+    request: async (body) => askParty(this.#options.url, await this.#entrance.token(), body),
     partyChanged: (party) => this.emit('party', party),
     gatheringChanged: (gathering) => this.emit('gathering', gathering),
   });
-  #invite: string | undefined;
+  readonly #entrance: Entrance;
   readonly #watchdog: ReturnType<typeof setInterval>;
-  #retry: ReturnType<typeof setTimeout> | undefined;
-  #number: number | undefined;
-  #entering = false;
-  #failures = 0;
   #silentChecks = 0;
   #lastUpdate: number | undefined;
 
   constructor(options: SessionOptions) {
     super();
     this.#options = options;
-    this.#invite = options.invite;
     const limits = { ...SESSION_LIMITS, ...options.limits };
     this.#host = {
       url: options.url,
@@ -116,12 +113,18 @@ export class Session extends Emitter<SessionEvents> {
       received: (_link, type, message) => this.#received(type, message),
       closed: (link, cause) => this.#closed(link, cause),
     };
+    this.#entrance = new Entrance(options, {
+      limits,
+      join: (invite) => this.#party.join(invite),
+      entered: (entry) => this.#entered(entry),
+      failed: (error) => this.#failed(error),
+    });
     // Counting checks, not time: after a stall of our own, patches may be waiting to be read.
     this.#watchdog = setInterval(() => {
-      if (this.#entering || ++this.#silentChecks <= SILENCE_CHECKS) return;
+      if (this.#entrance.entering || ++this.#silentChecks <= SILENCE_CHECKS) return;
       if (this.status === 'online' || this.#noneConnecting()) this.#recover();
     }, limits.silenceMs / SILENCE_CHECKS);
-    void this.#enter();
+    void this.#entrance.enter();
   }
 
   get party(): SessionParty {
@@ -159,53 +162,17 @@ export class Session extends Emitter<SessionEvents> {
     visit.advance(input.data);
   }
 
-  async #bearer(): Promise<string | undefined> {
-    const { token } = this.#options;
-    return typeof token === 'function' ? token() : token;
-  }
-
-  /** Throws if it is worth another try. A refusal must not keep the player out of the game. */
-  async #accept(invite: string): Promise<void> {
-    await this.#party.join(invite).catch((error: unknown) => {
-      if (!(error instanceof ApiError) || error.status >= 500) throw error;
-      this.#failed(error);
-    });
-    this.#invite = undefined;
-  }
-
-  async #enter(): Promise<void> {
-    this.#entering = true;
-    try {
-      if (this.#invite) await this.#accept(this.#invite);
-      if (this.#ended) return;
-      const entry = await enter(this.#options.url, await this.#bearer(), this.#number);
-      if (this.#ended) return;
-      this.playerId = entry.playerId;
-      this.#number = entry.session;
-      this.#entering = false;
-      this.#silentChecks = 0;
-      this.#party.entered(entry.party);
-      this.#link(entry);
-    } catch (error) {
-      this.#failed(error instanceof Error ? error : new Error(String(error)));
-      this.#enterLater(error instanceof ApiError ? error.retryMs : undefined);
-    }
-  }
-
-  #enterLater(askedMs: number | undefined): void {
-    if (this.#ended) return;
-    const { retryMs, longestRetryMs } = this.#host.limits;
-    const backoff = Math.min(longestRetryMs, retryMs * (2 ** this.#failures++ - 1));
-    // Spread out, so that the players of a lost node do not all come back in one instant.
-    const ms = (askedMs ?? backoff) * (0.75 + Math.random() / 2);
-    this.#retry = setTimeout(() => void this.#enter(), ms);
+  #entered(entry: EnterResponse): void {
+    this.playerId = entry.playerId;
+    this.#silentChecks = 0;
+    this.#party.entered(entry.party);
+    this.#link(entry);
   }
 
   #recover(): void {
-    this.#entering = true;
+    this.#entrance.enterLater();
     this.#closeLinks();
     if (this.status === 'online') this.#setStatus('reconnecting');
-    this.#enterLater(undefined);
   }
 
   #link(message: LinkMessage): void {
@@ -233,7 +200,7 @@ export class Session extends Emitter<SessionEvents> {
     }
     if (hero && this.visit?.link === link) {
       this.#silentChecks = 0;
-      if (hero.ready) this.#failures = 0;
+      if (hero.ready) this.#entrance.succeeded();
     }
     this.emit('change', link);
   }
@@ -252,7 +219,7 @@ export class Session extends Emitter<SessionEvents> {
     this.emit('unlink', link);
     if (typeof cause !== 'number') this.#failed(cause);
     else if (FINAL_BY_CODE[cause]) this.#end(FINAL_BY_CODE[cause]);
-    if (this.#ended || this.#entering) return;
+    if (this.#ended || this.#entrance.entering) return;
     // After an orderly close, another link may be about to show the hero. After any other, the
     // silence is not worth waiting out.
     const orderly = cause === CloseCode.spare || cause === CloseCode.roomClosed;
@@ -278,7 +245,7 @@ export class Session extends Emitter<SessionEvents> {
   #end(status: SessionStatus): void {
     if (this.#ended) return;
     clearInterval(this.#watchdog);
-    clearTimeout(this.#retry);
+    this.#entrance.stop();
     this.#closeLinks();
     this.#setStatus(status);
   }

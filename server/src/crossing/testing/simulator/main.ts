@@ -1,6 +1,7 @@
 // npm run simulate -- [--seeds N] [--seed FIRST] [--without fence|seq|hold|floor|count] [--log]
 import { parseArgs } from 'node:util';
-import { GUARDS, Simulation } from './simulate.ts';
+import { GUARDS } from './guards.ts';
+import { Simulation } from './simulate.ts';
 
 const { values } = parseArgs({
   options: {

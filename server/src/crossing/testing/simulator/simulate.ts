@@ -1,10 +1,10 @@
 // One run of a whole cluster from one seed: a time of faults, and then a time to heal.
 import { gameServer } from '../../../game/game-server.ts';
-import { Node } from '../../node/node.ts';
-import { Holds } from '../../room/holds.ts';
 import type { FakeClient } from '../fake-client.ts';
-import { FakeCluster, type Fate } from '../fake-cluster.ts';
+import { FakeCluster } from '../fake-cluster.ts';
+import { Dice } from './dice.ts';
 import { game, LIMITS } from './game.ts';
+import { Network } from './network.ts';
 import { partyGame } from './party-game.ts';
 import { PartyPlay } from './party-play.ts';
 import { Breach, Promises } from './promises.ts';
@@ -15,46 +15,6 @@ const HEALING_MS = 8000;
 /** One seed in this many has parties. */
 const PARTY_SEEDS = 6;
 
-const answer = Object.getOwnPropertyDescriptor(Node.prototype, 'answer').value;
-
-/** Guards that can be taken out, to show that the simulator would notice. */
-export const GUARDS = {
-  fence(cluster: FakeCluster) {
-    cluster.store.epochMatches = () => true;
-  },
-  seq(cluster: FakeCluster) {
-    cluster.store.seqMatches = () => true;
-  },
-  hold() {
-    Holds.prototype.redeem = function (_id, player) {
-      this.cancel(player);
-      return true;
-    };
-  },
-  floor(cluster: FakeCluster) {
-    Object.defineProperty(cluster.store, 'epochFloor', { get: () => 0, set() {} });
-  },
-  count(cluster: FakeCluster) {
-    Node.prototype.answer = function (request) {
-      const { call } = request;
-      if (call.type === 'party')
-        call.after = cluster.store.players.get(call.change.player).partyChanges ?? 0;
-      return answer.call(this, request);
-    };
-  },
-};
-
-/** Mulberry32: small, and the same on every machine. */
-function randomFrom(seed: number) {
-  let state = seed;
-  return () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let t = Math.imul(state ^ (state >>> 15), state | 1);
-    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
-    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
-
 const prepared = new Map<object, FakeCluster['game']>();
 
 export class Simulation {
@@ -62,12 +22,9 @@ export class Simulation {
   readonly faults: Record<string, number> = {};
   readonly #promises: Promises;
   readonly #parties: PartyPlay | undefined;
-  readonly #random: () => number;
-  /** How often a call goes wrong. It differs by seed, since faults hide each other when dense. */
-  readonly #trouble: number;
+  readonly #dice: Dice;
+  readonly #network: Network;
   readonly #given: string[] = [];
-  #healing = false;
-  #databaseDownUntil = 0;
 
   constructor(seed: number) {
     const parties = seed % PARTY_SEEDS === 0;
@@ -75,17 +32,13 @@ export class Simulation {
     this.cluster = new FakeCluster(prepared.get(played) ?? played, LIMITS);
     prepared.set(played, this.cluster.game);
     this.#promises = new Promises(this.cluster, parties);
-    const pick = <T>(items: T[]) => this.#pick(items);
+    this.#dice = new Dice(seed);
+    this.#network = new Network(this.cluster, this.#dice);
+    const pick = <T>(items: T[]) => this.#dice.pick(items);
     if (parties) this.#parties = new PartyPlay(this.cluster, this.#promises, PLAYERS, pick);
-    this.#random = randomFrom(seed);
-    this.#trouble = this.#pick([0.01, 0.04, 0.12]);
     this.cluster.fate = (name, from, detail) => {
       if (name === 'write') this.#promises.sent(detail, from);
-      // Too rare among the other faults to meet a player's next change.
-      if (name === 'party' && !this.#healing && this.#random() < 0.3) {
-        return { deliveries: [1, this.#between(100, 1200)], answer: 1 };
-      }
-      return this.#fate(name in this.cluster.store);
+      return this.#network.fate(name);
     };
     this.cluster.clock.onStep = () => this.#promises.check();
   }
@@ -98,17 +51,17 @@ export class Simulation {
   async run(): Promise<void> {
     const { cluster } = this;
     const { clock } = cluster;
-    for (let count = this.#pick([2, 3]); count > 0; count--) cluster.addNode();
+    for (let count = this.#dice.pick([2, 3]); count > 0; count--) cluster.addNode();
     for (const id of PLAYERS) this.#login(id);
     this.#parties?.begin();
     while (clock.now() < FAULTY_MS) {
       this.#play();
-      if (this.#random() < 0.3) this.#injure();
-      if (this.#parties && this.#random() < 0.5) this.#parties.act();
-      await clock.run(this.#between(20, 180));
+      if (this.#dice.chance(0.3)) this.#injure();
+      if (this.#parties && this.#dice.chance(0.5)) this.#parties.act();
+      await clock.run(this.#dice.between(20, 180));
     }
 
-    this.#healing = true;
+    this.#network.healed = true;
     for (const { clock: own } of cluster.processes) own.resume();
     const crossed = new Set<string>();
     const before = cluster.traces.length;
@@ -151,10 +104,10 @@ export class Simulation {
 
   #login(id: string): FakeClient {
     const client = this.cluster.connect(id, {
-      rate: this.#pick([1, 1, 3]),
-      connectMs: this.#between(1, 60),
+      rate: this.#dice.pick([1, 1, 3]),
+      connectMs: this.#dice.between(1, 60),
       silenceMs: 600,
-      front: () => this.#pick(this.cluster.nodes),
+      front: () => this.#dice.pick(this.cluster.nodes),
     });
     this.#promises.watch(client);
     return client;
@@ -163,8 +116,12 @@ export class Simulation {
   #play(): void {
     for (const id of PLAYERS) {
       for (const client of this.#clientsOf(id)) {
-        const moveX = this.#random() < 0.2 ? this.#pick([-1, 1]) : (client.input.moveX ?? 1);
-        client.input = { moveX, moveY: this.#pick([-1, 0, 0, 1]), interact: this.#random() < 0.1 };
+        const moveX = this.#dice.chance(0.2) ? this.#dice.pick([-1, 1]) : (client.input.moveX ?? 1);
+        client.input = {
+          moveX,
+          moveY: this.#dice.pick([-1, 0, 0, 1]),
+          interact: this.#dice.chance(0.1),
+        };
       }
     }
   }
@@ -172,13 +129,13 @@ export class Simulation {
   #injure(): void {
     const { cluster } = this;
     const { clock } = cluster;
-    const node = this.#pick(cluster.nodes);
+    const node = this.#dice.pick(cluster.nodes);
     const own = cluster.processOf(node).clock;
-    const id = this.#pick(PLAYERS);
+    const id = this.#dice.pick(PLAYERS);
     const [client] = this.#clientsOf(id);
-    const scene = this.#pick(['a', 'b', 'c']);
-    const anywhere = this.#parties && this.#random() < 0.5 ? 'vault' : scene;
-    const key = `gift${this.#pick([1, 2])}`;
+    const scene = this.#dice.pick(['a', 'b', 'c']);
+    const anywhere = this.#parties && this.#dice.chance(0.5) ? 'vault' : scene;
+    const key = `gift${this.#dice.pick([1, 2])}`;
     const faults = {
       crash() {
         cluster.kill(node);
@@ -186,7 +143,7 @@ export class Simulation {
       },
       stall: () => {
         own.state = 'stalled';
-        clock.after(this.#between(100, 1400), () => {
+        clock.after(this.#dice.between(100, 1400), () => {
           own.resume();
           this.#promises.stalled();
         });
@@ -196,9 +153,9 @@ export class Simulation {
         own.after(0, () => void node.drain().then(() => cluster.kill(node)));
       },
       outage: () => {
-        this.#databaseDownUntil = clock.now() + this.#pick([100, 300, 800, 1700]);
+        this.#network.databaseDownUntil = clock.now() + this.#dice.pick([100, 300, 800, 1700]);
       },
-      login: () => [this.#login(id), this.#random() < 0.5 && this.#login(id)],
+      login: () => [this.#login(id), this.#dice.chance(0.5) && this.#login(id)],
       cut: () => client?.cut(),
       group: () => client?.current?.message('everyone', scene),
       move: () =>
@@ -209,38 +166,8 @@ export class Simulation {
           void asked.then(({ given }) => given && this.#given.push(`${id} ${key}`));
         }),
     };
-    const name = this.#pick([...Object.keys(faults), 'stall', 'give']);
+    const name = this.#dice.pick([...Object.keys(faults), 'stall', 'give']);
     this.faults[name] = (this.faults[name] ?? 0) + 1;
     faults[name]();
-  }
-
-  #fate(toStore: boolean): Fate {
-    const soon = () => this.#between(0.5, 6);
-    const late = () => this.#between(100, 1200);
-    if (this.#healing) return { deliveries: [soon()], answer: soon() };
-    if (toStore && this.cluster.clock.now() < this.#databaseDownUntil) {
-      return { deliveries: [], answer: 'error' };
-    }
-    if (this.#random() >= this.#trouble * (toStore ? 1 : 2))
-      return { deliveries: [soon()], answer: soon() };
-    return this.#pick<Fate>([
-      { deliveries: [], answer: 'lost' },
-      { deliveries: [], answer: 'error' },
-      // Carried out, with the outcome unknown to the caller.
-      { deliveries: [soon()], answer: 'lost' },
-      { deliveries: [soon()], answer: 'error' },
-      { deliveries: [late()], answer: 'error' },
-      { deliveries: [late()], answer: soon() },
-      { deliveries: [soon()], answer: late() },
-      { deliveries: toStore ? [soon()] : [soon(), late()], answer: soon() },
-    ]);
-  }
-
-  #between(min: number, max: number): number {
-    return min + this.#random() * (max - min);
-  }
-
-  #pick<T>(items: T[]): T {
-    return items[Math.floor(this.#random() * items.length)];
   }
 }
