@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '#shared/errors';
 import type { Settings } from '../settings.ts';
-import { BACKLOG, WideServer } from './wide-server.ts';
 
+/** Room for a whole node's players to connect in one instant. */
+const BACKLOG = 4096;
 /** Longer than proxies keep an idle connection, so that it is never us who close one they reuse. */
 const KEEP_ALIVE_MS = 130_000;
 
@@ -13,7 +14,7 @@ export async function listen({
   port,
   limits,
 }: Settings): Promise<{ server: Server; url: string }> {
-  const server = new WideServer({
+  const server = createServer({
     requestTimeout: limits.requestMs,
     headersTimeout: limits.requestMs,
     connectionsCheckingInterval: Math.ceil(limits.requestMs / 4),

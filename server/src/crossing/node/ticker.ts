@@ -2,6 +2,14 @@ import { messageOf } from '#shared/errors';
 import type { Room } from '../room/room.ts';
 import type { Node } from './node.ts';
 
+/**
+ * After ticking, the node rests for this share of the time that it took. Each turn of the event loop
+ * accepts one connection and moves each call or query on by one step, so with a tick in every turn, an
+ * overloaded node would take minutes over what its players wait seconds for.
+ */
+const REST_SHARE = 1 / 2;
+const LONGEST_REST_MS = 100;
+
 /** One timer for all of a node's rooms. It runs only while one of them has someone in it. */
 export class Ticker {
   readonly #node: Node;
@@ -17,7 +25,7 @@ export class Ticker {
     this.#rooms.add(room);
     if (this.#cancel) return;
     this.#dueAt = this.#node.clock.now();
-    this.#schedule();
+    this.#schedule(0);
   }
 
   stop(): void {
@@ -30,10 +38,10 @@ export class Ticker {
     return 1000 / this.#node.game.rules.tickRate;
   }
 
-  #schedule(): void {
+  #schedule(restMs: number): void {
     const { clock } = this.#node;
     this.#dueAt += this.#tickMs;
-    this.#cancel = clock.after(this.#dueAt - clock.now(), () => this.#fire());
+    this.#cancel = clock.after(Math.max(restMs, this.#dueAt - clock.now()), () => this.#fire());
   }
 
   #fire(): void {
@@ -51,8 +59,9 @@ export class Ticker {
       if (room.awake) this.#attempt(room, () => room.patch());
       else this.#rooms.delete(room);
     }
-    observer.ticked(clock.now() - startedAt, lateMs);
-    if (this.#rooms.size > 0) this.#schedule();
+    const tookMs = clock.now() - startedAt;
+    observer.ticked(tookMs, lateMs);
+    if (this.#rooms.size > 0) this.#schedule(Math.min(tookMs * REST_SHARE, LONGEST_REST_MS));
     else this.#cancel = undefined;
   }
 
