@@ -5,6 +5,7 @@ import { type Answer, type Call, type CallType, type Request, refuse } from '../
 import { type RoomKey, sceneOf } from '../records.ts';
 import { SingleFlight, within } from '../waits.ts';
 import type { Node } from './node.ts';
+import { Overflows } from './overflows.ts';
 
 /** Calls that mean nothing to a room that is not open already. */
 export const NEVER_OPENS: readonly CallType[] = ['arrive', 'unlink'];
@@ -20,6 +21,7 @@ const LAST_RESORT = 1e9;
 
 /** Brings a call to the node that holds its room, or to the one that should open it. */
 export class Router {
+  readonly overflows: Overflows;
   readonly #node: Node;
   /** Hints only: a wrong one is answered with `elsewhere`. */
   readonly #holders: RecentlyUsed<string>;
@@ -31,6 +33,7 @@ export class Router {
 
   constructor(node: Node) {
     this.#node = node;
+    this.overflows = new Overflows(node.clock);
     this.#holders = new RecentlyUsed(node.limits.cachedHolders);
   }
 

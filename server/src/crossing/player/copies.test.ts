@@ -33,8 +33,18 @@ test('500 players who rush one gate into a cold scene make exactly 32 copies, an
   const cluster = await fakeCluster({ world, timing: 'instant' }, { nodes: 2 });
   const clients = crowd(cluster, 500);
   await cluster.clock.run(1000);
+  let holds = 0;
+  for (const { router } of cluster.nodes) {
+    const call = router.call.bind(router);
+    router.call = (room, request, ms) => {
+      if (request.type === 'hold') holds++;
+      return call(room, request, ms);
+    };
+  }
   for (const client of clients) client.input = RIGHT;
   await cluster.clock.run(1500);
+  // With each of them asking every copy in turn, it would be 8,000.
+  expect(holds).toBeLessThan(2000);
   expect(sizes(cluster, 'b')).toEqual(THIRTY_TWO);
   expect(clients.flatMap((client) => client.got('refused'))).toEqual([]);
 });

@@ -39,6 +39,9 @@ function isSharedCopy(key: RoomKey, scene: string): boolean {
   return sceneOf(key) === scene && !ownerOf(key);
 }
 
+type Found<T extends 'link' | 'hold'> =
+  { room: RoomKey; answer: Answer<T> } | { room?: undefined; answer: Refusal };
+
 /**
  * Makes the call on copies of a scene until one is not full: the preferred ones in order, then the
  * lowest with space, then a new one. Each room answers for itself, so none is ever over capacity.
@@ -48,26 +51,38 @@ export async function askCopies<T extends 'link' | 'hold'>(
   scene: string,
   call: Call<T>,
   { prefer, only, skip }: Choice & { skip?: RoomKey },
-): Promise<{ room: RoomKey; answer: Answer<T> } | { room?: undefined; answer: Refusal }> {
-  const { clock, limits } = node;
+): Promise<Found<T>> {
+  const { clock, limits, router } = node;
   const deadline = clock.now() + limits.callMs;
   const tried = new Set([skip]);
-  const preferred = prefer.filter((key) => key !== undefined);
-  let copy = -1;
-  for (let tries = 0; tries < limits.copyTries; tries++) {
-    let room = preferred.shift();
-    if (room === undefined) {
-      if (only) break;
-      const next = copy < 0 ? 0 : await node.router.nextCopy(scene, copy);
-      if (next === undefined) return { answer: refuse('unavailable') };
-      copy = next;
-      room = roomKey(scene, copy);
-    }
-    if (tried.has(room)) continue;
+  const ask = async (room: RoomKey | undefined): Promise<Found<T> | undefined> => {
+    if (room === undefined || tried.has(room)) return undefined;
     tried.add(room);
     if (clock.now() >= deadline) return { answer: refuse('unavailable') };
-    const answer = await node.router.call<T>(room, call, deadline - clock.now());
-    if (answer.ok || answer.reason !== 'full') return { room, answer };
+    const answer = await router.call<T>(room, call, deadline - clock.now());
+    return answer.ok || answer.reason !== 'full' ? { room, answer } : undefined;
+  };
+  for (const room of only ? prefer : [...prefer, roomKey(scene, 0)]) {
+    const found = await ask(room);
+    if (found) return found;
   }
-  return { answer: refuse('full') };
+  if (only) return { answer: refuse('full') };
+
+  // A copy that has no room for a group may still have room for one.
+  const alone = !('travellers' in call) || call.travellers.length === 1;
+  return router.overflows.search(scene, node.game.capacity, async (overflow): Promise<Found<T>> => {
+    for (let copy = 0; tried.size <= limits.copyTries; ) {
+      const late = clock.now() >= deadline;
+      const next = late
+        ? undefined
+        : await router.nextCopy(scene, Math.max(copy, overflow.lastFull()));
+      if (next === undefined) return { answer: refuse('unavailable') };
+      copy = next;
+      const room = roomKey(scene, copy);
+      const found = await ask(room);
+      if (found) return found;
+      if (alone && room !== skip) overflow.noteFull(copy);
+    }
+    return { answer: refuse('full') };
+  });
 }
