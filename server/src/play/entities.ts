@@ -24,6 +24,8 @@ class LiveEntity implements Entity, EntityBody {
   readonly #play: RoomPlay;
   #data: Entity['data'] = Object.freeze({});
   #space: Space | undefined;
+  /** The last place that was a pair of numbers. */
+  readonly #sound: Point;
 
   constructor(play: RoomPlay, { id, type, area, props = {} }: Marker, size: Size, solid: number) {
     this.#play = play;
@@ -33,7 +35,8 @@ class LiveEntity implements Entity, EntityBody {
     this.solid = solid;
     this.width = size.width;
     this.height = size.height;
-    ({ x: this.x, y: this.y } = footOf(area));
+    this.#sound = footOf(area);
+    ({ x: this.x, y: this.y } = this.#sound);
   }
 
   get space(): Space {
@@ -59,6 +62,24 @@ class LiveEntity implements Entity, EntityBody {
   remove(): void {
     this.#play.entities.remove(this);
   }
+
+  /** Undoes a move to no place, such as NaN, which would spread to bodies and to heroes. */
+  checkPlace(): void {
+    const { id, kind, x, y } = this;
+    if (Number.isFinite(x + y)) {
+      this.#sound.x = x;
+      this.#sound.y = y;
+      return;
+    }
+    Object.assign(this, this.#sound);
+    this.#play.hooks.call(`entities.${kind}`, undefined, () => {
+      throw noPlace(id, { x, y });
+    });
+  }
+}
+
+function noPlace(name: string, { x, y }: Point): RangeError {
+  return new RangeError(`${name} cannot be put at (${x}, ${y})`);
 }
 
 /** A hero never overlaps a solid, so it is touched from a pixel away. */
@@ -88,6 +109,7 @@ export class Entities {
   spawn(kind: string, at: Point): Entity {
     if (!this.#definition(kind))
       throw new DataError(`the game has no entity of the kind "${kind}"`);
+    if (!Number.isFinite(at.x + at.y)) throw noPlace(kind, at);
     const { tile } = this.#play.scene;
     const area = boxAt(at, { width: tile, height: tile });
     return this.#add({ id: `${kind}#${++this.#spawned}`, type: kind, area });
@@ -122,9 +144,14 @@ export class Entities {
     }
   }
 
+  checkPlaces(): void {
+    for (const entity of this.#live.values()) entity.checkPlace();
+  }
+
   tick(): void {
     const { hooks, handle: room, game } = this.#play;
     if (this.#bodies.size > 0 || this.#simulation) {
+      this.checkPlaces();
       hooks.call('physics', undefined, () => {
         this.#simulation ??= game.definition.physics?.(room, game.rules);
         this.#simulation?.tick(this.#bodies);

@@ -91,6 +91,7 @@ export class RoomPlay implements Play {
     const { onTick } = game.definition;
     if (onTick) this.hooks.call('onTick', undefined, () => onTick({ room: this.handle }));
     this.#review();
+    this.entities.checkPlaces();
     this.solids.follow();
   }
 

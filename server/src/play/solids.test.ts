@@ -147,3 +147,20 @@ test('however solids and a hero move, the hero is never inside one, or in a wall
   });
   await fc.assert(property, { numRuns: 25 });
 });
+
+test('a solid that is moved by no number stays, with its rider, and the log names it', async () => {
+  const { cluster, ann, room, speed, hero, block } = await withBlock('.@....\n.b....\n######');
+  const before = { x: hero().x, y: hero().y };
+  speed.x = NaN;
+  await ann.hold({}, 200);
+  expect([block.x, hero()]).toMatchObject([24, before]);
+  const errors = cluster.logs.filter(({ level }) => level === 'error');
+  expect(errors.map(({ err }) => err.message)).toEqual(['block1 cannot be put at (NaN, 32)']);
+  speed.x = 1;
+  await ann.hold({}, 200);
+  expect(block.x).toBeGreaterThan(24);
+  expect(hero().x - before.x).toBe(block.x - 24);
+  expect(() => room.play.handle.spawn('block', { x: 8 })).toThrow(
+    'cannot be put at (8, undefined)',
+  );
+});
