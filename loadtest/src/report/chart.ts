@@ -60,8 +60,8 @@ export function chart(
 
   const bands = faults.map(({ name, target, atMs, endMs: untilMs }) => {
     const size = `width="${Math.max(2, x(untilMs) - x(atMs))}" height="${floor - MARGIN.top}"`;
-    const label = `<text class="fault" x="${x(atMs)}" y="${MARGIN.top - 6}">${name}</text>`;
-    const band = `<rect x="${x(atMs)}" y="${MARGIN.top}" ${size}><title>${name}: ${target}</title></rect>`;
+    const label = `<text class="fault" x="${x(atMs)}" y="${MARGIN.top - 6}">${escape(name)}</text>`;
+    const band = `<rect x="${x(atMs)}" y="${MARGIN.top}" ${size}><title>${escape(`${name}: ${target}`)}</title></rect>`;
     return faults.length > NAMED_FAULTS ? band : band + label;
   });
   const grid = levels.map(
