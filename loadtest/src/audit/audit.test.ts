@@ -12,6 +12,7 @@ function sound() {
     crossed: { from: 4, visit: 5, scene: 'b', moves: 3 },
     wentBack: false,
     party: 'p',
+    grouped: true,
     strays: 0,
   });
   const record = () => ({ room: 'b#0', visit: 5, purse: purse() });
@@ -96,6 +97,13 @@ test.each([
   const findings = during(plant, rounds);
   expect(findings).toMatchObject({ ...CLEAN, ...found });
   expect(findings.breaches.length > 0).toBe(Object.keys(found).length > 0);
+});
+
+test('parties that took no group gate are not reported as whole', () => {
+  const world = planted(({ bots }) => bots.forEach((bot) => (bot.grouped = false)));
+  const audit = newAudit();
+  expect(audit.look(world, world.saved)).toBe(true);
+  expect(audit.findings()).toMatchObject({ ...CLEAN, parties: null });
 });
 
 test('what it cannot audit is not reported as clean', () => {

@@ -32,6 +32,8 @@ export class Audit {
   #twice = new Map<string, number>();
   #saved: Saved | undefined;
   readonly #parties = new PartyAudit();
+  /** Until a group gate is taken, every parting is excused, and finding none shows nothing. */
+  #grouped = false;
   #looks = 0;
   #surplus = 0;
   #coinsMoved = 0;
@@ -43,6 +45,7 @@ export class Audit {
   /** While bots move. `saved` was read after the evidence was taken, if it could be. */
   observe(evidence: Evidence, saved: Saved | undefined): void {
     this.#checkBodies(evidence);
+    this.#grouped ||= evidence.bots.some(({ grouped }) => grouped);
     for (const bot of evidence.bots) {
       const words = bot.wentBack
         ? 'was shown an earlier visit again'
@@ -83,6 +86,7 @@ export class Audit {
     const all = [...new Map<string, Breach>([...lasting, ...this.#proven]).values()];
     const count = (kind: Kind) => all.filter((breach) => breach.kind === kind).length;
     const { database, coins, parties } = this.#scope;
+    const parted = this.#grouped ? count('parties') : count('parties') || null;
     const surplus = coins ? this.#surplus : 0;
     const breaches = all.map(({ kind, id, words }) => `${kind}: player ${id} ${words}`);
     if (surplus)
@@ -95,7 +99,7 @@ export class Audit {
       stranded: count('stranded'),
       rosters: count('rosters'),
       coins: coins ? Math.abs(surplus) + count('coins') : null,
-      parties: parties && database ? count('parties') : null,
+      parties: parties && database ? parted : null,
       coinsMoved: coins ? this.#coinsMoved : null,
       breaches: breaches.slice(0, LOAD_LIMITS.examples),
     };

@@ -23,6 +23,8 @@ export interface BotView {
   /** It has been shown a visit from before a crossing that it had completed. */
   wentBack: boolean;
   party: string | undefined;
+  /** It has crossed by a group gate. */
+  grouped: boolean;
   /** Counts the times at which it may rightly have parted from its party. */
   strays: number;
 }

@@ -100,7 +100,7 @@ export class Bot implements ClientListener {
 
   view(): BotView {
     const { link, visit, playerId: id } = this.client;
-    const { crossed, wentBack, strays, leftAt } = this.journal;
+    const { crossed, wentBack, grouped, strays, leftAt } = this.journal;
     const state = link?.state;
     const phases = [state?.heroes.get(id)?.phase, this.#prediction?.hero.phase];
     const heard = performance.now() - this.#heardAt < CONTROL_MS;
@@ -113,6 +113,7 @@ export class Bot implements ClientListener {
       party: this.#band?.id,
       crossed,
       wentBack,
+      grouped,
       strays,
     };
   }

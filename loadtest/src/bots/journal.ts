@@ -25,6 +25,8 @@ export class Journal {
   crossed: Crossed | undefined;
   /** It has been shown a visit from before a crossing that it had completed. */
   wentBack = false;
+  /** It has crossed by a group gate. */
+  grouped = false;
   /** When the input was sent that began the crossing under way. */
   leftAt: number | undefined;
   /** Since when the hero has been out of sight, and why. */
@@ -84,7 +86,8 @@ export class Journal {
       const ways = left?.gates.filter(({ to }) => to?.scene === scene);
       const together =
         ['gate', 'resume'].includes(cause) && ways?.length && ways.every(({ group }) => group);
-      if (!together) this.#strays++;
+      if (together) this.grouped = true;
+      else this.#strays++;
     } else if (this.leftAt !== undefined && resumed) {
       this.#host.tally.unfinished++;
     }

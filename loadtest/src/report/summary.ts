@@ -72,7 +72,9 @@ export function auditRows(report: Report): Row[] {
   const { duplicated, lost, stranded, rosters, coins, coinsMoved, parties } = report;
   const ofParties: Row = [
     'parties',
-    parties === null ? 'not audited: give --database' : `${parties} players parted`,
+    parties === null
+      ? 'not audited: it needs a database, and a group gate that the bots take'
+      : `${parties} players parted`,
   ];
   return [
     ['duplicated', `${duplicated}`],
