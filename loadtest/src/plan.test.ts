@@ -22,3 +22,10 @@ test.each([
 ])('with %j, all faults are %s', (flags, faults) => {
   expect(plan({ ...flags, fault: 'all' }).faults.join(' ')).toBe(faults);
 });
+
+test('in the demo, bots begin in the town unless told otherwise; in any other world, at its start', () => {
+  const startOf = (world, flags) =>
+    planOf(world, { scenario: 'roam', ...flags }).source.flags.start;
+  const starts = [startOf(undefined), startOf(undefined, { start: 'mill' }), startOf('ring:2')];
+  expect(starts).toEqual(['town', 'mill', undefined]);
+});

@@ -90,7 +90,8 @@ export function planOf(world: string | undefined, flags: Flags): Plan {
   const defaults = DEFAULTS_OF[scenario] ?? DEFAULTS;
   const { players = defaults.players } = flags;
   return {
-    source: { world, flags },
+    // The demo begins in a tutorial of each player's own, which no bot can finish.
+    source: { world, flags: world === undefined ? { start: 'town', ...flags } : flags },
     url,
     connect,
     settings: { timing, capacity, limits, logLevel: flags.logLevel ?? 'error' },
