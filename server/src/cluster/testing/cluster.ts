@@ -89,8 +89,15 @@ export async function startCluster() {
   /** Stops everyone, and compares what they see with each other and with the database. */
   async function audit() {
     for (const player of players) player.input = {};
-    await until(async () => (await findings()).wrong.length === 0, 15_000).catch(() => {});
-    return findings();
+    // A second look could catch a hero whose last frames have only now carried it into a gate.
+    let found;
+    const settled = async () => {
+      const still = players.every(({ hero }) => hero.vx === 0);
+      found = await findings();
+      return still && found.wrong.length === 0;
+    };
+    await until(settled, 15_000).catch(() => {});
+    return found;
   }
 
   return {
