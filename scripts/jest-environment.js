@@ -20,6 +20,8 @@ export default class extends TestEnvironment {
     // In Jest's sandbox each read of a global goes through an interceptor, which makes movement
     // code many times slower. Constants of the same names and values are read directly.
     runInContext('const { Array, Map, Math, Number, Object, Set } = globalThis;', this.context);
+    // A worker opens these at their first use, which is no leak.
+    void [process.stdout, process.stderr];
     this.#before = process.getActiveResourcesInfo();
   }
 

@@ -1,9 +1,11 @@
 // The real clock and the real means of stopping code, for the crossing code's ports.
+import { performance } from 'node:perf_hooks';
 import { createContext, Script } from 'node:vm';
 import type { Clock, Ports } from './crossing/ports.ts';
 
 export const systemClock: Clock = {
   now: () => performance.now(),
+  idleMs: () => performance.nodeTiming.idleTime,
   after(ms, call) {
     const timer = setTimeout(call, Math.max(0, Math.ceil(ms)));
     return () => clearTimeout(timer);

@@ -11,6 +11,8 @@ export interface Clock {
   now(): number;
   /** Returns a function that cancels the call. */
   after(ms: number, call: () => void): () => void;
+  /** For how long in all the process has had nothing to do. */
+  idleMs?(): number;
 }
 
 export type Log = Record<

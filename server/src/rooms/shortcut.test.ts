@@ -13,9 +13,10 @@ async function connect() {
   await once(server, 'listening');
   const client = new WebSocket(`ws://127.0.0.1:${server.address().port}`);
   const [[socket, request]] = await Promise.all([once(server, 'connection'), once(client, 'open')]);
-  cleanUp(() => {
+  cleanUp(async () => {
     client.terminate();
-    server.close();
+    socket.terminate();
+    await new Promise((closed) => server.close(closed));
   });
   return { client, socket, tcp: request.socket };
 }

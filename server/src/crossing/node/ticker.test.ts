@@ -1,8 +1,8 @@
 import { DEFAULT_LIMITS } from '#shared/limits';
 import { Ticker } from './ticker.ts';
 
-/** The waits that a ticker asks for, when each tick of its one room takes `tickMs`. */
-function waitsOf(tickMs) {
+/** The waits that a ticker asks for and the times that it ticks at, if a tick takes `tickMs`. */
+function run(tickMs, busyUntil = 0) {
   let [now, next] = [0, undefined];
   const waits = [];
   const after = (ms, call) => {
@@ -10,24 +10,30 @@ function waitsOf(tickMs) {
     next = () => call((now += ms));
     return () => {};
   };
+  const ticks = [];
   const ticker = new Ticker({
-    clock: { now: () => now, after },
+    clock: { now: () => now, after, idleMs: () => Math.max(0, now - busyUntil) },
     limits: DEFAULT_LIMITS,
     game: { rules: { tickRate: 25 } },
     observer: { ticked() {} },
     watchdog: { each: (rooms, visit) => rooms.forEach(visit), run: (_, work) => work() },
   });
-  ticker.add({ awake: true, tick: () => (now += tickMs), patch() {} });
-  while (waits.length < 20) next();
-  return waits.slice(1);
+  ticker.add({ awake: true, tick: () => (now += tickMs), patch: () => ticks.push(now) });
+  while (ticks.length < 20) next();
+  return { waits: waits.slice(1), ticks };
 }
 
 test('ticks keep their pace, whatever each one takes', () => {
-  expect(new Set(waitsOf(0))).toEqual(new Set([40]));
-  expect(new Set(waitsOf(25))).toEqual(new Set([15]));
+  expect(new Set(run(0).waits)).toEqual(new Set([40]));
+  expect(new Set(run(25).waits)).toEqual(new Set([15]));
 });
 
 test('an overloaded node still leaves time between ticks for its sockets and its database', () => {
-  const waits = waitsOf(60);
-  expect([waits[0], Math.min(...waits), Math.max(...waits)]).toEqual([30, 30, 100]);
+  const { waits } = run(60);
+  expect([waits[0], Math.min(...waits), Math.max(...waits)]).toEqual([30, 30, 150]);
+});
+
+test('ticks wait for a node that has other work to catch up with, but only so long', () => {
+  expect(run(0, 52).ticks.slice(0, 3)).toEqual([55, 80, 120]);
+  expect(run(0, Infinity).ticks.slice(0, 3)).toEqual([150, 300, 450]);
 });

@@ -2,13 +2,12 @@ import { messageOf } from '#shared/errors';
 import type { Room } from '../room/room.ts';
 import type { Node } from './node.ts';
 
-/**
- * After ticking, the node rests for this share of the time that it took. Each turn of the event loop
- * accepts one connection and moves each call or query on by one step, so with a tick in every turn, an
- * overloaded node would take minutes over what its players wait seconds for.
- */
+// Each turn of the event loop accepts one connection, and moves each call or query on by one step.
+// With a tick in every turn, an overloaded node would take minutes over what its players wait seconds
+// for. So after ticking it rests for a share of the time that it took, and then until it has caught up.
 const REST_SHARE = 1 / 2;
-const LONGEST_REST_MS = 100;
+const LONGEST_REST_MS = 150;
+const RECHECK_MS = 5;
 
 /** One timer for all of a node's rooms. It runs only while one of them has someone in it. */
 export class Ticker {
@@ -41,7 +40,13 @@ export class Ticker {
   #schedule(restMs: number): void {
     const { clock } = this.#node;
     this.#dueAt += this.#tickMs;
-    this.#cancel = clock.after(Math.max(restMs, this.#dueAt - clock.now()), () => this.#fire());
+    const [since, idleMs] = [clock.now(), clock.idleMs?.()];
+    const fireIfRested = () => {
+      const busy = idleMs !== undefined && idleMs === clock.idleMs?.();
+      if (!busy || clock.now() - since >= LONGEST_REST_MS) this.#fire();
+      else this.#cancel = clock.after(RECHECK_MS, fireIfRested);
+    };
+    this.#cancel = clock.after(Math.max(restMs, this.#dueAt - since), fireIfRested);
   }
 
   #fire(): void {
