@@ -21,7 +21,7 @@ export default class extends TestEnvironment {
     // code many times slower. Constants of the same names and values are read directly.
     runInContext('const { Array, Map, Math, Number, Object, Set } = globalThis;', this.context);
     // A worker opens these at their first use, which is no leak.
-    void [process.stdout, process.stderr];
+    for (const stream of [process.stdout, process.stderr]) stream.write('');
     this.#before = process.getActiveResourcesInfo();
   }
 
