@@ -159,7 +159,7 @@ export const MEASURES: Record<string, Measure> = {
     before: [playing],
     round: playing,
   },
-  crossingCpu: { ...usual, unit: 'µs', before: [warmingUp], round: crossing },
+  crossingCpu: { ...usual, unit: 'µs', rounds: 5, before: [warmingUp], round: crossing },
   crossingCpuAt1000Rooms: {
     ...usual,
     unit: 'µs',

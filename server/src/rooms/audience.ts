@@ -10,6 +10,7 @@ interface Member {
   client: Client;
   link: Link;
   reader: Reader;
+  joined: boolean;
   joinBy: number;
   /** Until then the room may be on the client's screen. */
   watchesUntil: number;
@@ -37,6 +38,7 @@ export class Audience {
       client,
       link,
       reader: new Reader(socket),
+      joined: false,
       joinBy,
       watchesUntil: 0,
     });
@@ -58,7 +60,8 @@ export class Audience {
     const everyone = !only && (room.heroes.size === 0 || now >= this.#everyoneAt);
     for (const member of this.#members.values()) {
       const { client, link, reader } = member;
-      if (client.state !== ClientState.JOINED) {
+      member.joined ||= client.state === ClientState.JOINED;
+      if (!member.joined) {
         if (now > member.joinBy) closeLink(room, link, CloseCode.late);
         continue;
       }

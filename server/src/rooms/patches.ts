@@ -36,6 +36,7 @@ export class Reader {
  */
 export class Patches implements Serializer<RoomState> {
   readonly id = 'schema';
+  readonly #openedAt = performance.now();
   #encoder!: Encoder<RoomState>;
   #log = Buffer.alloc(0);
   #length = 0;
@@ -52,14 +53,14 @@ export class Patches implements Serializer<RoomState> {
   }
 
   /** Comes before any patch, when none of the client's inputs has been confirmed. */
-  getFullState(_client: unknown, timing?: { sNow: number }): Uint8Array {
+  getFullState(): Uint8Array {
     const frame = Buffer.from(this.#encoder.encodeAll({ offset: BODY_AT }));
-    stamp(frame, 0, Protocol.ROOM_STATE, timing?.sNow ?? 0);
+    stamp(frame, 0, Protocol.ROOM_STATE, performance.now() - this.#openedAt);
     return frame;
   }
 
   /** Adds a patch to the log. One with no changes still shows that the room is alive. */
-  applyPatches(_clients: unknown, _state: unknown, timing?: { sNow: number }): boolean {
+  applyPatches(): boolean {
     const patch = this.#encoder.encode({ offset: BODY_AT });
     this.#encoder.discardChanges();
     const start = this.#length;
@@ -67,7 +68,7 @@ export class Patches implements Serializer<RoomState> {
     if (needed > this.#log.length) this.#log = Buffer.concat([this.#log], 2 * needed);
     const at = writeHeader(this.#log, start, patch.length);
     this.#log.set(patch, at);
-    stamp(this.#log, at, Protocol.ROOM_STATE_PATCH, timing?.sNow ?? 0);
+    stamp(this.#log, at, Protocol.ROOM_STATE_PATCH, performance.now() - this.#openedAt);
     this.#entries.push({ start, taken: at + TAKEN_AT });
     this.#length = at + patch.length;
     return patch.length > BODY_AT;

@@ -40,7 +40,8 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
   host(room: Room, listing: Listing, options: VenueOptions): Venue {
     const { limits } = room.node;
     this.#room = room;
-    this.#audience = new Audience(room, this.#patches);
+    const patches = this.#patches;
+    const audience = (this.#audience = new Audience(room, patches));
     const where = { scene: sceneOf(room.key), copy: copyOf(room.key) };
     this.state = new RoomState({ ...where, variant: '', data: '{}' });
     const mirror = new Mirror(room, this.state);
@@ -58,7 +59,7 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
       });
       const link = room.links.connect(ticket, connection);
       if (!link) throw new ServerError(ErrorCode.MATCHMAKE_EXPIRED, 'seat reservation expired.');
-      this.#audience?.add(client, link, socket);
+      audience.add(client, link, socket);
     };
     return {
       reserveSeat: async (ticket): Promise<Seat> => {
@@ -67,7 +68,11 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
         const { publicAddress } = options;
         return { name, sessionId, roomId, processId, ...(publicAddress && { publicAddress }) };
       },
-      publish: (only) => this.#publish(mirror, only),
+      publish(only) {
+        mirror.update();
+        patches.applyPatches();
+        audience.deliver(only);
+      },
       close: () => this.#close(),
     };
   }
@@ -120,12 +125,5 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
       if (typeof message?.type === 'string') linkMessage(room, link, message.type, message.payload);
       else closeLink(room, link, CloseCode.malformed);
     });
-  }
-
-  #publish(mirror: Mirror, only?: ReadonlySet<string>): void {
-    mirror.update();
-    this.clock.tick();
-    this.broadcastPatch();
-    this.#audience?.deliver(only);
   }
 }

@@ -9,7 +9,7 @@ export interface Taker {
 }
 
 /** Polls in a row that may find nothing, before the event loop watches the socket again. */
-const PATIENCE = 3;
+const PATIENCE = 1;
 
 const received = Buffer.alloc(4096);
 const payload = new Uint8Array(SHORT);
@@ -57,17 +57,14 @@ export class Shortcut {
   }
 
   poll(): void {
-    let length = 0;
-    try {
-      if (this.#direct) length = readSync(this.#descriptor, received, 0, received.length, null);
-    } catch (error) {
-      if ((error as { code?: string }).code === 'EAGAIN' && this.#misses++ < PATIENCE) return;
-    }
+    const length = this.#direct ? readWaiting(this.#descriptor) : 0;
+    if (length === undefined && this.#misses++ < PATIENCE) return;
     this.#misses = 0;
+    // Silence, an end or an error is the event loop's to deal with, and so is a flood.
+    if (!length) return this.listen();
     const taken = this.#offer(received, length);
     if (taken < length) this.#toWs(Buffer.from(received.subarray(taken, length)));
-    // An end or an error is the event loop's to find, and a flood its to read.
-    if (length === 0 || taken < length || length === received.length) this.listen();
+    if (taken < length || length === received.length) this.listen();
   }
 
   /** Hands the socket back to the event loop. */
@@ -106,5 +103,19 @@ export class Shortcut {
     const { _receiver: parser } = this.#socket as { _receiver?: Record<string, unknown> };
     const idle = parser?._state === 0 && parser._bufferedBytes === 0 && parser._fragmented === 0;
     return idle && this.#tcp.readableFlowing === true && this.#tcp.readableLength === 0;
+  }
+}
+
+/** The number of bytes read into `received`: 0 at an end or an error, and nothing if none wait. */
+function readWaiting(descriptor: number): number | undefined {
+  // Finding nothing is an exception, whose stack would cost more than all the rest.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return readSync(descriptor, received, 0, received.length, null);
+  } catch (error) {
+    return (error as { code?: string }).code === 'EAGAIN' ? undefined : 0;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
