@@ -46,8 +46,7 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
     this.state = new RoomState({ ...where, variant: '', data: '{}' });
     const mirror = new Mirror(room, this.state);
     this.seatReservationTimeout = limits.seatMs / 1000;
-    // For the handshake alone: the frames themselves never reach Colyseus.
-    this.defineInput(options.input.Frame, { tickRate: room.game.rules.tickRate, bufferMaxSize: 0 });
+    this.#announceInput(options.input, room.game.rules.tickRate);
     this.#stopTimers();
     this.#listen(room);
     this.#join = (client, ticket) => {
@@ -104,6 +103,13 @@ export class SceneRoom extends ColyseusRoom<{ state: RoomState }> {
     for (const timer of Object.values(seats._reservedSeatTimeouts)) clearTimeout(timer);
     seats._reservedSeats = {};
     void this.disconnect(CloseCode.roomClosed);
+  }
+
+  /** For the handshake alone. The frames never reach Colyseus, so its decoder per client is spared. */
+  #announceInput({ Frame }: InputType, tickRate: number): void {
+    this.defineInput(Frame, { tickRate, bufferMaxSize: 0 });
+    const { _inputController: inputs } = this as unknown as { _inputController?: object };
+    if (inputs) Object.assign(inputs, { allocate() {}, register() {} });
   }
 
   /** The node ticks and patches all of its rooms from one timer. */
