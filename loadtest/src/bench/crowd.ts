@@ -26,6 +26,10 @@ export class Crowd {
 
   constructor(side: Side) {
     this.#side = side;
+  }
+
+  /** Call once all are in: a server that cannot keep up with them would never let the last ones in. */
+  play(): void {
     const slotMs = 1000 / DEFAULT_RULES.tickRate / SLOTS_PER_TICK;
     const startedAt = performance.now();
     let slot = 0;

@@ -21,6 +21,10 @@ export interface Measure {
   /** Done once and not measured. It includes warming the compiler up. */
   before: Task<unknown>[];
   round: Task<number>;
+  /** Run by `--only` alone, which keeps a whole run under 8 minutes. */
+  extra?: boolean;
+  /** Measured on Waygate alone, at a load that stock cannot carry. */
+  alone?: boolean;
 }
 
 const ROOM = 16;
@@ -61,6 +65,7 @@ async function play<T>(
   const crowd = new Crowd(side);
   try {
     await crowd.enter(side.guests.splice(0, count), manner, urls);
+    crowd.play();
     await crowd.watch(SETTLE_SECONDS);
     return await look(crowd);
   } finally {
@@ -131,14 +136,15 @@ const openingPens: Task<void> = {
   },
 };
 
-const memory: Task<number> = {
-  homes: playing.homes,
+const memory = (kind: 'ring' | 'pen'): Task<number> => ({
+  homes: byTheGate(kind, PLAYERS, ROOM),
   async run(side) {
     const before = await side.memory();
     const after = await play(side, PLAYERS, blindly(pace), () => side.memory());
     return (after - before) / PLAYERS / 1024;
   },
-};
+});
+const [withSpare, withoutSpare] = [memory('ring'), memory('pen')];
 
 const scaling: Task<number> = {
   homes: [...byTheGate('pen', 100, ROOM), ...byTheGate('pen', 1000, ROOM)],
@@ -149,6 +155,7 @@ const scaling: Task<number> = {
 };
 
 const usual = { better: 'lower', nodes: 1, rounds: 3 } as const;
+const extra = { ...usual, extra: true };
 
 export const MEASURES: Record<string, Measure> = {
   handoffAt100msRtt: { ...usual, unit: 'ms', before: [], round: handoff },
@@ -167,12 +174,13 @@ export const MEASURES: Record<string, Measure> = {
     before: [warmingUp, openingPens],
     round: crossing,
   },
-  cpuAddedByCrossing: { ...usual, unit: 'µs', before: [warmingUp], round: addedByCrossing },
-  memoryPerPlayer: { ...usual, unit: 'KB', before: [memory], round: memory },
+  memoryPerPlayer: { ...usual, unit: 'KB', before: [withSpare], round: withSpare },
+  memoryWithNoSpareLink: { ...usual, unit: 'KB', before: [withoutSpare], round: withoutSpare },
+  cpuAddedByCrossing: { ...extra, unit: 'µs', before: [warmingUp], round: addedByCrossing },
   costFrom100To1000Players: {
-    ...usual,
+    ...extra,
     unit: 'times',
-    rounds: 1,
+    alone: true,
     before: [playing],
     round: scaling,
   },

@@ -12,6 +12,7 @@ onLinux.each(SIDES)('the same runner crosses on the %s side, and is measured', a
   const crowd = new Crowd(side);
   cleanUp(() => crowd.leave());
   await crowd.enter(side.guests, { buttons: () => ({ moveX: 1, jump: false }), timed: true });
+  crowd.play();
   const sample = await until(async () => {
     const seen = await crowd.watch(0.5);
     return seen.handoffsMs.length > 0 && seen.inputs > 0 && seen;
