@@ -34,7 +34,9 @@ export class Crowd {
     const startedAt = performance.now();
     let slot = 0;
     const send = () => {
-      for (; startedAt + slot * slotMs <= performance.now(); slot++) {
+      const due = Math.floor((performance.now() - startedAt) / slotMs);
+      // Runners that fall behind skip ticks: catching up would starve everything else here.
+      for (slot = Math.max(slot, due - SLOTS_PER_TICK + 1); slot <= due; slot++) {
         for (let i = slot % SLOTS_PER_TICK; i < this.#runners.length; i += SLOTS_PER_TICK) {
           this.#runners[i]?.tick();
         }
