@@ -19,9 +19,7 @@ async function compare(measure: Measure): Promise<Result> {
   const sides: [SideName, Side][] = [];
   const rounds: Result['rounds'] = { waygate: [], stock: [] };
   try {
-    for (const name of measure.alone ? (['waygate'] as const) : SIDES) {
-      sides.push([name, await startSide(name, measure.nodes, homes)]);
-    }
+    for (const name of SIDES) sides.push([name, await startSide(name, measure.nodes, homes)]);
     for (const task of measure.before) for (const [, side] of sides) await task.run(side);
     for (let i = 0; i < measure.rounds; i++) {
       // Each goes first in turn, so that a machine that drifts favours neither.
@@ -53,10 +51,7 @@ const results: Record<string, Result> = {};
 for (const [name, measure] of Object.entries(MEASURES)) {
   if (only === undefined ? measure.extra : name !== only) continue;
   const { waygate, stock, ratio, unit, rounds } = (results[name] = await compare(measure));
-  const against = measure.alone ? '' : `, stock ${stock}; ratio ${ratio}`;
-  console.log(`${name}: Waygate ${waygate} ${unit}${against}`);
-  for (const [side, values] of Object.entries(rounds)) {
-    if (values.length > 0) console.log(`  rounds of ${side}: ${values.join(', ')}`);
-  }
+  console.log(`${name}: Waygate ${waygate}, stock ${stock} ${unit}; ratio ${ratio}`);
+  for (const side of SIDES) console.log(`  rounds of ${side}: ${rounds[side].join(', ')}`);
   if (json) writeFileSync(json, `${JSON.stringify(results, null, 2)}\n`);
 }

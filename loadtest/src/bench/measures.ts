@@ -23,8 +23,6 @@ export interface Measure {
   round: Task<number>;
   /** Run by `--only` alone, which keeps a whole run under 8 minutes. */
   extra?: boolean;
-  /** Measured on Waygate alone, at a load that stock cannot carry. */
-  alone?: boolean;
 }
 
 const ROOM = 16;
@@ -177,11 +175,5 @@ export const MEASURES: Record<string, Measure> = {
   memoryPerPlayer: { ...usual, unit: 'KB', before: [withSpare], round: withSpare },
   memoryWithNoSpareLink: { ...usual, unit: 'KB', before: [withoutSpare], round: withoutSpare },
   cpuAddedByCrossing: { ...extra, unit: 'µs', before: [warmingUp], round: addedByCrossing },
-  costFrom100To1000Players: {
-    ...extra,
-    unit: 'times',
-    alone: true,
-    before: [playing],
-    round: scaling,
-  },
+  costFrom100To1000Players: { ...extra, unit: 'times', before: [playing], round: scaling },
 };
