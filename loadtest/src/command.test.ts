@@ -55,6 +55,13 @@ test('parties cross together, and Ctrl-C ends the run with its audit', async () 
   expect(report.crossings % 4).toBe(0);
 });
 
+test('Ctrl-C that also ends a node while it starts gives no stack trace', async () => {
+  const game = `process.kill(process.ppid, 'SIGINT'); process.exit(130);`;
+  const { status, stdout, stderr } = await runLoad('game.js', { 'game.js': game }).done;
+  expect([status, stdout]).toEqual([1, '\nStopped before the audit was done.\n']);
+  expect(stderr).not.toMatch(/^ +at /m);
+});
+
 test('a coin from nowhere, and crossings that are refused, each fail the run', async () => {
   const game = `let asked = 0;
     export default { world: 'ring:2', timing: 'instant',
@@ -73,6 +80,7 @@ test('a coin from nowhere, and crossings that are refused, each fail the run', a
 
 test.each([
   ['--players many', /--players.*Expected a whole number from 1 to/],
+  [`--json ${process.execPath}/report.json`, /--json: ENOTDIR/],
   ['gone.ldtk', /waygate: .*gone\.ldtk/],
   ['--url http://127.0.0.1:1 --fault kill', /--fault.*cannot be used with.*--url/],
 ])('bad usage "%s" exits 2 with its cause', async (flags, message) => {

@@ -15,7 +15,7 @@ export function addLoad(program: Command): void {
       new Option('--scenario <name>', 'what the bots do').choices(SCENARIOS).default('roam'),
     )
     .option('--players <n>', 'the number of bots (50)', whole(1, LOAD_LIMITS.players))
-    .option('--seconds <n>', 'how long they play at most (15)', whole(1, LOAD_LIMITS.seconds))
+    .option('--seconds <n>', 'how long they play (15)', whole(1, LOAD_LIMITS.seconds))
     .option('--crossings <n>', 'stop after this many', whole(1, Number.MAX_SAFE_INTEGER))
     .option('--rtt <ms>', 'a round trip to add', whole(0, LOAD_LIMITS.rttMs))
     .option('--latency <ms>', 'the p99 that ends a ramp, besides --rtt', whole(1, 60_000), 250)

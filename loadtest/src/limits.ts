@@ -11,6 +11,7 @@ export const LOAD_LIMITS = {
   startMs: 60_000,
   stopMs: 20_000,
   answerMs: 90_000,
+  sampleMs: 400,
   keptOutput: 4096,
 
   // Bots

@@ -22,7 +22,9 @@ export async function load(world: string | undefined, flags: Flags): Promise<voi
   const progress = (line: string) =>
     process.stderr.write(process.stderr.isTTY ? `\r${line}\x1b[K` : `${line}\n`);
   const report = await carryOut(plan, { stop, progress }).catch((error: unknown) => {
-    if (!stop.now.aborted) throw error;
+    if (!stop.early.aborted) throw error;
+    // A terminal's Ctrl-C also reaches programs that are still starting, and fails them.
+    if (!stop.now.aborted) console.error(messageOf(error));
   });
   process.exitCode = report?.passed ? 0 : 1;
   console.log(report ? summaryOf(report) : '\nStopped before the audit was done.');

@@ -130,7 +130,7 @@ function faultsOf({ fault, nodes = 1, redis, database }: Flags): Fault[] {
 function assertWritable(flag: string, file: string | undefined): void {
   if (file === undefined) return;
   try {
-    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+    accessSync(existsSync(file) ? file : `${dirname(file)}/`, constants.W_OK);
     if (existsSync(file) && statSync(file).isDirectory()) throw new Error(`${file} is a folder`);
   } catch (error) {
     throw new InputError(`--${flag}: ${messageOf(error)}`);

@@ -2,9 +2,9 @@ import { newTally } from './bots/tally.ts';
 import { Ramp } from './ramp.ts';
 
 /** Climbs to 100 in ten stages, on a server that `behave` stands for. */
-function climb(behave) {
+function climb(behave, seconds = Infinity) {
   const ramp = new Ramp({ players: 100, seconds: 60, latencyMs: 200, roundTripMs: 50 });
-  while (!ramp.done) {
+  for (let second = 0; second < seconds && !ramp.done; second++) {
     const { players } = ramp;
     const { ms = 50, failed = 0, shown = players, lateMs = 0 } = behave(players);
     const tally = newTally();
@@ -24,4 +24,8 @@ test.each([
   ['its last stage', () => ({}), 100, 'plan'],
 ])('a ramp is ended by %s', (_name, behave, players, limitedBy) => {
   expect(climb(behave)).toMatchObject({ players, limitedBy, limitMs: 250 });
+});
+
+test('a ramp that is cut short says so, and claims only the stages that it judged', () => {
+  expect(climb(() => ({}), 14)).toMatchObject({ players: 20, limitedBy: 'time' });
 });

@@ -15,7 +15,7 @@ export class Ramp {
   readonly #plan: Pick<Plan, 'players' | 'seconds' | 'latencyMs' | 'roundTripMs'>;
   readonly #stages: Stage[] = [];
   readonly #count: number;
-  #limitedBy: Capacity['limitedBy'] = 'plan';
+  #limitedBy: Capacity['limitedBy'] = 'time';
   #moments: Moment[] = [];
   #ms = { handoff: [] as number[], input: [] as number[] };
   #warmUp = 2 * WARM_UP;
@@ -25,7 +25,7 @@ export class Ramp {
     this.#count = Math.min(
       STAGES,
       plan.players,
-      Math.ceil(plan.seconds / (SHORTEST + 2 * WARM_UP)),
+      Math.max(1, Math.floor(plan.seconds / (SHORTEST + 2 * WARM_UP))),
     );
   }
 
@@ -60,8 +60,9 @@ export class Ramp {
     const p99Ms = input && Math.max(input, percentile(this.#ms.handoff, 99) ?? 0);
     const whole = moment.players === players && this.#moments.every(({ failed }) => failed === 0);
     const held = whole && p99Ms !== null && p99Ms <= this.#limitMs;
-    if (!held) this.#limitedBy = wereBotsTheLimit(this.#moments) ? 'bots' : 'server';
     this.done = this.#stages.push({ players, p99Ms, held }) === this.#count || !held;
+    if (!held) this.#limitedBy = wereBotsTheLimit(this.#moments) ? 'bots' : 'server';
+    else if (this.done) this.#limitedBy = 'plan';
     this.#moments = [];
     this.#ms = { handoff: [], input: [] };
     this.#warmUp = WARM_UP;

@@ -106,7 +106,7 @@ export class Run {
     while (!stop.early.aborted && performance.now() < deadline) {
       await sleep(LOOK_AGAIN_MS);
       const censuses = await crowd.census();
-      this.#recorder.add(censuses, this.#sampleNodes());
+      this.#recorder.add(censuses, await this.#sampleNodes());
       const evidence = evidenceOf(censuses);
       if (!evidence.bots.every(({ playing }) => playing)) continue;
       this.#audit.observe(evidence, await this.#read());
@@ -132,8 +132,9 @@ export class Run {
     try {
       while (!ending.aborted) {
         await sleep(MOMENT_MS - (elapsedMs() % MOMENT_MS) + 1);
+        const samples = this.#sampleNodes();
         const censuses = await crowd.census();
-        const moment = this.#recorder.addMoment(elapsedMs(), censuses, this.#sampleNodes());
+        const moment = this.#recorder.addMoment(elapsedMs(), censuses, await samples);
         const evidence = evidenceOf(censuses);
         // A slow database must not hold up the timeline.
         auditing ??= this.#read().then((saved) => {
@@ -168,7 +169,7 @@ export class Run {
     for (;;) {
       await sleep(LOOK_AGAIN_MS);
       const censuses = await crowd.census(true);
-      this.#recorder.add(censuses, this.#sampleNodes());
+      this.#recorder.add(censuses, await this.#sampleNodes());
       const evidence = evidenceOf(censuses);
       const saved = await this.#read();
       const unread = database !== undefined && !saved;
@@ -179,7 +180,7 @@ export class Run {
   }
 
   #sampleNodes() {
-    return this.#parts.cluster?.nodes.map((node) => node.sample()) ?? [];
+    return Promise.all(this.#parts.cluster?.nodes.map((node) => node.sample()) ?? []);
   }
 
   /** Nothing while the database is down. */

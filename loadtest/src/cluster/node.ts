@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Child } from '../child.ts';
+import { LOAD_LIMITS } from '../limits.ts';
 import type { GameSource, NodeProcess, NodeSample } from './node-process.ts';
 
 /** A node that keeps its address through restarts. */
@@ -30,22 +32,13 @@ export class OwnNode {
     return child.call('start', this.#source, this.#settings).finally(() => (this.#asking = false));
   }
 
-  /** The answer to the last asking, if it has come: a paused node must not hold up the others. */
-  sample(): NodeSample | undefined {
+  /** Nothing if it is slow to answer, which the next call gets: a paused node must not hold up the others. */
+  async sample(): Promise<NodeSample | undefined> {
+    if (this.#child && !this.#asking && !this.#sample) {
+      await Promise.race([this.#ask(this.#child), sleep(LOAD_LIMITS.sampleMs)]);
+    }
     const sample = this.#sample;
     this.#sample = undefined;
-    if (this.#child && !this.#asking) {
-      this.#asking = true;
-      void this.#child
-        .call('sample')
-        .then((next) => {
-          this.#sample = next;
-          this.players = next.players;
-        })
-        // It has been stopped, or its crash is noted.
-        .catch(() => {})
-        .finally(() => (this.#asking = false));
-    }
     return sample;
   }
 
@@ -59,5 +52,13 @@ export class OwnNode {
     this.players = 0;
     child?.signal('SIGCONT');
     await child?.stop(signal);
+  }
+
+  async #ask(child: Child<NodeProcess>): Promise<void> {
+    this.#asking = true;
+    // It fails if the node has been stopped, or if its crash is noted.
+    this.#sample = await child.call('sample').catch(() => undefined);
+    this.players = this.#sample?.players ?? 0;
+    this.#asking = false;
   }
 }

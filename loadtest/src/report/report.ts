@@ -38,7 +38,7 @@ export interface Capacity {
   players: number;
   limitMs: number;
   /** What ended the ramp. Unless it was the server, the capacity is at least `players`. */
-  limitedBy: 'server' | 'bots' | 'plan';
+  limitedBy: 'server' | 'bots' | 'plan' | 'time';
   stages: Stage[];
 }
 
@@ -81,7 +81,9 @@ export function problemsOf(
   return [
     ...breaches,
     // A run in which nothing happened has shown nothing.
-    ...(crossings === 0 ? ['nobody crossed'] : []),
+    ...(crossings === 0
+      ? ['nobody crossed: `waygate check` tells if the gates can be reached']
+      : []),
     ...(coinsMoved === 0 ? ['no coin was moved'] : []),
     ...(failed > 0 && !strained ? [`${failed} crossings failed, with no fault to explain it`] : []),
   ];

@@ -131,7 +131,12 @@ export function summaryOf(report: Report): string {
 function capacityOf({ players, limitMs, limitedBy, stages }: Capacity): string {
   const within = `${players} players with p99 within ${limitMs} ms`;
   if (limitedBy === 'server') return `${within}; not ${stages.at(-1)?.players}`;
-  return `at least ${within}: ${limitedBy === 'bots' ? 'the bots gave out first' : 'the limit never broke'}`;
+  const why = {
+    bots: 'the bots gave out first',
+    plan: 'the limit never broke',
+    time: 'the run ended before its last stage, so give it more --seconds',
+  };
+  return `at least ${within}: ${why[limitedBy]}`;
 }
 
 function tallyOf(names: string[]): string {
