@@ -1,5 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageRoot } from '../package-paths.ts';
 import { runWaygate, spawnNode, tempFolder, until } from '../testing/nodes.ts';
 import { joinPlayer } from '../testing/players.ts';
 
@@ -80,6 +82,21 @@ test.each([
 ])('the unreadable world %s ends with one clear line', (name, text, pattern) =>
   expectOneLine(['serve', name, '--port', '0'], pattern, folderWith(text ? { [name]: text } : {})),
 );
+
+test('a flag for map files is refused for a world that is defined in code', () =>
+  expectOneLine(
+    ['check', 'ring:2', '--start', 'ring1'],
+    /--start is for map files, and this world is defined in code$/,
+  ));
+
+test('a checkout that has not been built says how to build it', async () => {
+  const { cwd } = folderWith({ 'package.json': '{ "type": "module" }' });
+  cpSync(join(packageRoot, 'bin'), join(cwd, 'bin'), { recursive: true });
+  expect(spawnSync(process.execPath, ['bin/waygate.js'], { cwd, encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: 'waygate: this checkout is not built; run "npm install" in it\n',
+  });
+});
 
 test('an old Node gets one clear line', async () => {
   const old = 'Object.defineProperty(process.versions, "node", { value: "20.18.3" })';

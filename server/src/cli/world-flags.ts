@@ -70,6 +70,10 @@ export async function loadWithFlags(
   }
   const { topDown, jumpHeight, ...options } = data;
   const game = await loadGame(source, topDown ? { ...options, view: 'top-down' } : options);
+  const unused = Object.keys(options).find((name) => name !== 'view');
+  if (unused && !('files' in game.world && game.world.files.length > 0)) {
+    throw new InputError(`${flagOf(unused)} is for map files, and this world is defined in code`);
+  }
   if (jumpHeight === undefined) return game;
   const { movement } = game.definition;
   const tuning = { ...movement?.tuning, jumpHeight };
