@@ -71,10 +71,6 @@ export class Menus extends Emitter<{ open: Menu }> {
     for (const menu of MENUS) if (menu !== shown) element<HTMLDialogElement>(`#${menu}`).close();
     const dialog = shown && element<HTMLDialogElement>(`#${shown}`);
     if (!shown || !dialog || dialog.open) return;
-    const players = (this.#stage.room?.cast.heroes.shown ?? []).map(({ name }) =>
-      Object.assign(document.createElement('li'), { textContent: name }),
-    );
-    element('#players').replaceChildren(...players);
     dialog.show();
     this.emit('open', shown);
   }

@@ -31,6 +31,7 @@ export class Overlays {
   #problem = '';
   #named: string | undefined;
   #hudData = '';
+  #listed = '';
   /** Kept from the last visit until this one has been told its own, or the HUD would blink. */
   #player: Data = {};
 
@@ -57,6 +58,7 @@ export class Overlays {
     write(this.#skip, state === 'cutscene' ? `[${controls.label('jump')}] Skip` : '');
     this.#nameRoom(session);
     this.#fillHud(session);
+    if (state === 'paused') this.#listPlayers();
   }
 
   #statusText({ status }: Session): string {
@@ -99,6 +101,16 @@ export class Overlays {
     const error = loader.loadOf(visit.link)?.error;
     if (error)
       this.#play.say(`This room is drawn plainly, because its art did not load: ${error.message}.`);
+  }
+
+  #listPlayers(): void {
+    const names = (this.#stage.room?.cast.heroes.shown ?? []).map(({ name }) => name);
+    const listed = JSON.stringify(names);
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    element('#players').replaceChildren(
+      ...names.map((name) => Object.assign(document.createElement('li'), { textContent: name })),
+    );
   }
 
   #fillHud({ visit }: Session): void {

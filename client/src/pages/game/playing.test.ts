@@ -60,14 +60,16 @@ describeInBrowser('playing in the game page', (browser) => {
     expect(course(both, 'x')).toEqual([8]);
   });
 
-  test('a name holding markup stays text', async () => {
+  test('a name holding markup stays text, and the pause menu follows who is in the room', async () => {
     const name = '<img src=x onerror=f()>';
     const page = await join(browser, game.url, { name });
     expect((await untilFrame(page, {})).names).toContain(name);
     await page.keyboard.press('Escape');
     await untilFrame(page, { state: 'paused' });
-    expect(await page.locator('#players li').allTextContents()).toContain(name);
+    await page.locator('#players li', { hasText: name }).waitFor();
     expect(await page.locator('img').count()).toBe(0);
+    await join(browser, game.url, { name: 'Latecomer' });
+    await page.locator('#players li', { hasText: 'Latecomer' }).waitFor();
   });
 
   test("a game's own step is predicted, and its entity, message and HUD show", async () => {
