@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { fakeCluster } from '../server/src/crossing/testing/fake-cluster.ts';
 import { changeParty } from '../server/src/crossing/player/follow.ts';
 import { loadWorld } from '../server/src/worlds/load.ts';
-import { HEARTS, LAMPS } from './contract.ts';
+import { goalOf, HEARTS, LAMPS } from './contract.ts';
 import game from './game.ts';
 import { Apprentice } from './testing/apprentice.ts';
 
@@ -76,6 +76,11 @@ test.each([
       : [{ moveX: 1, interact: hero.x > area.x }];
   await clock.until(() => refusals(bot).length > 0);
   expect([bot.client.scene, refusals(bot)]).toEqual([scene, [reason]]);
+});
+
+test('whoever skips the caves is not told to leave them', async () => {
+  const bot = await apprenticeAt('skipper', 'town', 'left');
+  expect(goalOf(bot.data)).toBe('Find the key under the well');
 });
 
 test('whoever loses the fight wakes at the bench, and can start it afresh', async () => {

@@ -63,6 +63,10 @@ export default defineGame({
   onArrive({ room, player, cause, gate }) {
     const scene = room.scene.id;
     if (cause === 'death') room.update((edit) => (edit(player).hearts = HEARTS));
+    // A game that begins in the town has left the caves behind.
+    if (scene === 'town' && player.data.planks < BLOWS) {
+      room.update((edit) => (edit(player).planks = BLOWS));
+    }
     if (scene === 'opening') enterOpening(room, player, cause === 'gate');
     else if (scene === 'arena') enterArena(room, cause === 'gate');
     // Until the first bench. Death would otherwise lead back to the opening.
