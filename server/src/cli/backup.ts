@@ -1,13 +1,17 @@
 import { type Command, Option } from 'commander';
-import { backUp, type Counts, restore } from '../operations/copy-database.ts';
+import type { Counts } from '../operations/copy-database.ts';
 import { flagOf, readSettings, SETTINGS, variableOf } from '../settings.ts';
 import { describe } from '../store/database.ts';
+
+/** Imported late, so that other commands do not wait for the database drivers. */
+const copier = () => import('../operations/copy-database.ts');
 
 export function addBackup(program: Command): void {
   withDatabaseFlags(program.command('backup'))
     .description('copy the database, even while it is in use, to a new SQLite file')
     .argument('<file>', 'the file to make')
     .action(async (file: string, flags: object) => {
+      const { backUp } = await copier();
       report(await backUp(readSettings(flags).database, file), file);
     });
 
@@ -17,6 +21,7 @@ export function addBackup(program: Command): void {
     .option('--replace', 'delete the players that the database has already')
     .action(async (file: string, { replace = false, ...flags }: { replace?: boolean }) => {
       const { database } = readSettings(flags);
+      const { restore } = await copier();
       report(await restore(file, database, replace), database);
     });
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { flagOf, readSettings, SETTINGS, variableOf } from '../settings.ts';
-import { type RunningNode, startNode } from '../start-node.ts';
+import type { RunningNode } from '../start-node.ts';
 import { BOTS_OPTION, countOfBots, type StartBots } from './bots.ts';
 import { printWorld, watchGame } from './watch.ts';
 import { addWorldFlags, loadWithFlags, withoutWorldFlags } from './world-flags.ts';
@@ -34,6 +34,8 @@ async function serve(
   const load = () => loadWithFlags(source, flags);
   const game = await load();
   const count = countOfBots(bots, game.definition);
+  // Imported late, so that other commands do not wait for Colyseus.
+  const { startNode } = await import('../start-node.ts');
   const running = await startNode(game, settings);
   const stopBots = count > 0 ? startBots(running, game.definition, count) : undefined;
   stopOnSignals(running, stopBots);
