@@ -50,8 +50,9 @@ describeInBrowser('playing in the game page', (browser) => {
       scene: 'green',
       gate: 'left',
       effect: 'slide-in-r',
-      effectSeconds: 0.4,
-      delay: 1,
+      // Long enough to outlast the cover that is lifted from a room that comes late.
+      effectSeconds: 1,
+      delay: 2,
     });
     await untilIn(bob, 'green');
     const both = (await takeFilm(bob)).filter(({ row }) => /R.*G/.test(row));
@@ -66,7 +67,8 @@ describeInBrowser('playing in the game page', (browser) => {
     expect((await untilFrame(page, {})).names).toContain(name);
     await page.keyboard.press('Escape');
     await untilFrame(page, { state: 'paused' });
-    await page.locator('#players li', { hasText: name }).waitFor();
+    await page.locator('#players li').first().waitFor();
+    expect(await page.locator('#players li').allTextContents()).toContain(name);
     expect(await page.locator('img').count()).toBe(0);
     await join(browser, game.url, { name: 'Latecomer' });
     await page.locator('#players li', { hasText: 'Latecomer' }).waitFor();
