@@ -15,7 +15,7 @@ export class Ramp {
   readonly #plan: Pick<Plan, 'players' | 'seconds' | 'latencyMs' | 'roundTripMs'>;
   readonly #stages: Stage[] = [];
   readonly #count: number;
-  #limitedBy: Capacity['limitedBy'] = 'time';
+  #brokenBy: 'server' | 'bots' | undefined;
   #moments: Moment[] = [];
   #ms = { handoff: [] as number[], input: [] as number[] };
   #warmUp = 2 * WARM_UP;
@@ -37,7 +37,8 @@ export class Ramp {
 
   get capacity(): Capacity {
     const players = this.#stages.findLast(({ held }) => held)?.players ?? 0;
-    return { players, limitMs: this.#limitMs, limitedBy: this.#limitedBy, stages: this.#stages };
+    const limitedBy = this.#brokenBy ?? (this.done ? 'plan' : 'time');
+    return { players, limitMs: this.#limitMs, limitedBy, stages: this.#stages };
   }
 
   get #limitMs(): number {
@@ -61,8 +62,7 @@ export class Ramp {
     const whole = moment.players === players && this.#moments.every(({ failed }) => failed === 0);
     const held = whole && p99Ms !== null && p99Ms <= this.#limitMs;
     this.done = this.#stages.push({ players, p99Ms, held }) === this.#count || !held;
-    if (!held) this.#limitedBy = wereBotsTheLimit(this.#moments) ? 'bots' : 'server';
-    else if (this.done) this.#limitedBy = 'plan';
+    if (!held) this.#brokenBy = wereBotsTheLimit(this.#moments) ? 'bots' : 'server';
     this.#moments = [];
     this.#ms = { handoff: [], input: [] };
     this.#warmUp = WARM_UP;

@@ -28,7 +28,7 @@ export class Crowd {
     this.#side = side;
   }
 
-  /** Call once all are in: a server that cannot keep up with them would never let the last ones in. */
+  /** Call once all are in, so that the last ones do not enter behind the others' inputs. */
   play(): void {
     const slotMs = 1000 / DEFAULT_RULES.tickRate / SLOTS_PER_TICK;
     const startedAt = performance.now();
