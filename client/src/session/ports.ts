@@ -1,5 +1,5 @@
 // All that a session's core is handed. It reaches nothing else, so it can run in memory.
-import type { copyFields } from '#shared/hero/fields';
+import type { Fields } from '#shared/hero/fields';
 import type { Input } from '#shared/movement/body';
 import type { Party, PartyRequest } from '#shared/party';
 import type {
@@ -75,9 +75,7 @@ export interface SyncedRoom {
   entities: ReadonlyMap<string, SyncedEntity>;
 }
 
-type HeroFields = Parameters<typeof copyFields>[0];
-
-export interface SyncedHero extends HeroFields {
+export interface SyncedHero extends Fields {
   extra?: ReadonlyMap<string, number>;
   name: string;
   cue: string;

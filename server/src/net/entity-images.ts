@@ -1,19 +1,12 @@
 import { EntityState } from '#shared/state';
 import type { Picture } from '../sim/entity.ts';
+import { Layout } from './wire.ts';
 
 type Field =
   'kind' | 'x' | 'y' | 'width' | 'height' | 'facing' | 'data' | 'solid' | 'visit' | 'carrier';
 
-/** The fields of `EntityState` and their types, in the order of the wire. */
-export const FIELDS = Object.values(Reflect.get(EntityState, Symbol.metadata) as object) as {
-  name: Field;
-  type: 'string' | 'float32' | 'int8' | 'uint8' | 'uint32';
-}[];
-
-const BIT = Object.fromEntries(FIELDS.map(({ name }, index) => [name, 1 << index])) as Record<
-  Field,
-  number
->;
+export const ENTITY = new Layout<Pick<EntityState, Field>>(EntityState);
+const { bit } = ENTITY;
 
 /** An entity as the last patch has it. */
 export interface EntityImage extends Pick<EntityState, Field> {
@@ -26,7 +19,7 @@ export interface EntityImage extends Pick<EntityState, Field> {
   changed: number;
 }
 
-/** A room's entities in their synchronized form. They are apart from the schema, since clients get different ones. */
+/** A room's entities in their synchronized form. Clients may get different ones. */
 export class EntityImages {
   readonly slots: (EntityImage | undefined)[] = [];
   readonly #images = new Map<string, EntityImage>();
@@ -93,16 +86,16 @@ export class EntityImages {
 function copy(entity: Picture, image: EntityImage): void {
   const { kind, x, y, width, height, facing, shown, solid, visit, carrier } = entity;
   image.changed =
-    (image.kind === kind ? 0 : BIT.kind) |
-    (image.x === x ? 0 : BIT.x) |
-    (image.y === y ? 0 : BIT.y) |
-    (image.width === width ? 0 : BIT.width) |
-    (image.height === height ? 0 : BIT.height) |
-    (image.facing === facing ? 0 : BIT.facing) |
-    (image.data === shown ? 0 : BIT.data) |
-    (image.solid === solid ? 0 : BIT.solid) |
-    (image.visit === visit ? 0 : BIT.visit) |
-    (image.carrier === carrier ? 0 : BIT.carrier);
+    (image.kind === kind ? 0 : bit.kind) |
+    (image.x === x ? 0 : bit.x) |
+    (image.y === y ? 0 : bit.y) |
+    (image.width === width ? 0 : bit.width) |
+    (image.height === height ? 0 : bit.height) |
+    (image.facing === facing ? 0 : bit.facing) |
+    (image.data === shown ? 0 : bit.data) |
+    (image.solid === solid ? 0 : bit.solid) |
+    (image.visit === visit ? 0 : bit.visit) |
+    (image.carrier === carrier ? 0 : bit.carrier);
   if (image.changed === 0) return;
   image.kind = kind;
   image.x = x;

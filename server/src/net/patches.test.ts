@@ -1,5 +1,7 @@
 import { Reflection } from '@colyseus/schema';
+import { z } from 'zod';
 import { CHANGES_AT } from '#shared/channels';
+import { cloneHero } from '#shared/hero/hero';
 import { defineWorld } from '#shared/world/define-world';
 import { Dice } from '../testing/dice.ts';
 import { fakeCluster } from '../testing/fake-cluster.ts';
@@ -19,8 +21,9 @@ function hall(cols, dots = 0) {
 }
 
 /** A room on the fake clock, with the real encoder and a real decoder for each link that is watched. */
-async function start(cols, limits) {
-  const cluster = await fakeCluster({ world: hall(cols), timing: 'instant', entities }, { limits });
+async function start(cols, limits, more) {
+  const game = { world: hall(cols), timing: 'instant', entities, ...more };
+  const cluster = await fakeCluster(game, { limits });
   await cluster.join('ann');
   const room = cluster.room('a#0');
   const patches = new Patches(room);
@@ -103,6 +106,53 @@ test('whatever happens, a client has exact copies: all that is in sight, and in 
     }
   }
   expect(crowded.size).toBe(2);
+});
+
+test('every field of a hero and of its room reaches early and late clients, as heroes come and go', async () => {
+  const more = {
+    movement: { step() {} },
+    player: { schema: z.object({ word: z.string().default('') }), sync: { word: 'room' } },
+    room: { schema: z.object({ word: z.string().default('') }), sync: { word: 'room' } },
+  };
+  const { room, game, watch, publish } = await start(20, {}, more);
+  const dice = new Dice(2);
+  const word = () => 'aé😀'.repeat(dice.below(9) ? dice.below(9) : 2000);
+  const anew = { number: () => dice.below(100), boolean: () => dice.below(2) > 0, string: word };
+  const model = room.players.visitOf('ann');
+  const states = [watch({ player: 'ann' })];
+  const { shown } = room.players;
+  for (let round = 0; round < 300; round++) {
+    for (const id of ['b', 'c', 'd', 'e'].filter(() => dice.below(5) === 0)) {
+      const player = { id, record: { ...model.player.record, name: word() } };
+      if (!shown.delete(id)) shown.set(id, { hero: cloneHero(model.hero), cue: '', player });
+    }
+    for (const visit of shown.values()) {
+      const { hero, player } = visit;
+      for (const [name, value] of Object.entries(hero)) {
+        if (name !== 'extra' && dice.below(12) === 0) hero[name] = anew[typeof value]();
+      }
+      const number = ['dash', 'fuel', '7', 'é'][dice.below(4)];
+      if (dice.below(4) === 0) delete hero.extra[number];
+      else if (dice.below(2) === 0) hero.extra[number] = dice.between(-9, 9);
+      if (dice.below(9) === 0) visit.cue = word();
+      if (dice.below(9) === 0) player.record = { ...player.record, name: word() };
+      const data = { version: 0, value: { word: word() } };
+      if (dice.below(9) === 0) player.record = { ...player.record, data };
+    }
+    if (dice.below(9) === 0) room.sim.state.data = { version: 0, value: { word: word() } };
+    if (round % 23 === 0) states.push(watch({ player: 'ann' }));
+    publish();
+    const heroes = [...shown].map(([id, { hero, cue, player }]) => {
+      const { name, data } = player.record;
+      return [id, { ...hero, cue, name, data: JSON.stringify(data.value) }];
+    });
+    const data = JSON.stringify(game.data);
+    const expected = { scene: 'a', copy: 0, variant: '', data, global: '{}', entities: {} };
+    for (const state of [states[0], states.at(-1)]) {
+      expect(state.toJSON()).toEqual({ ...expected, heroes: Object.fromEntries(heroes) });
+    }
+  }
+  shown.clear();
 });
 
 test('a client gets what is round its hero, its viewpoint or else the gates', async () => {

@@ -3,15 +3,17 @@ import { CHANGES_AT, TAKEN_AT } from '#shared/channels';
 import { RoomState } from '#shared/state';
 import type { Link } from '../room/link.ts';
 import type { Room } from '../room/room.ts';
-import { EntityEncoder } from './entity-encoder.ts';
-import { Mirror } from './mirror.ts';
+import { ENTITY, type EntityImage } from './entity-images.ts';
+import { HERO, type HeroImage } from './hero-images.ts';
+import { Mirror, ROOM } from './mirror.ts';
 import { type News, Sights } from './sights.ts';
+import { Wire } from './wire.ts';
 
 /** The room's time, a gap for a client's count of inputs taken, and changes to the state. */
 export type Patch = Buffer;
 
-/** All rooms encode into this. Only the pages that get used take memory. */
-const scratch = Buffer.alloc(4 * 1024 * 1024);
+/** All rooms encode into this. */
+const wire = new Wire();
 
 /** What a client needs in order to decode any room's state. */
 export const STATE_TYPES = Reflection.encode(new Encoder(new RoomState()));
@@ -21,42 +23,102 @@ export class Patches {
   readonly #openedAt = performance.now();
   readonly #mirror: Mirror;
   readonly #sights: Sights;
-  readonly #encoder: Encoder<RoomState>;
-  readonly #entities: EntityEncoder;
+  /** Of each entity's slot. */
+  readonly #structures: number[] = [];
 
   constructor(room: Room) {
-    const { state, entities } = (this.#mirror = new Mirror(room));
-    this.#sights = new Sights(room, entities);
-    this.#encoder = new Encoder(state);
-    this.#encoder.sharedBuffer = scratch;
-    this.#entities = new EntityEncoder(this.#encoder, state.entities);
+    this.#mirror = new Mirror(room);
+    this.#sights = new Sights(room, this.#mirror.entities);
   }
 
   /** The state as of the last patch. */
   whole(link: Link): Patch {
-    const news = { gone: [], come: this.#sights.knownTo(link), changed: [] };
-    return this.#stamped(this.#encoder.encodeAll({ offset: CHANGES_AT }), news);
+    const { fields, heroes } = this.#mirror;
+    wire.begin(CHANGES_AT);
+    wire.fields(ROOM, fields, ROOM.all);
+    this.#addHeroes([...heroes.all.values()]);
+    this.#writeEntities({ gone: [], come: this.#sights.knownTo(link), changed: [] });
+    return this.#stamped();
   }
 
   /** Each client must be given its patch at once. One with no changes still shows that the room is alive. */
   next(): (link: Link) => Patch {
-    this.#mirror.update();
+    const mirror = this.#mirror;
+    mirror.update();
     const news = this.#sights.update();
-    const common = this.#stamped(this.#encoder.encode({ offset: CHANGES_AT }), news);
-    this.#encoder.discardChanges();
+    wire.begin(CHANGES_AT);
+    wire.fields(ROOM, mirror.fields, mirror.changed);
+    this.#writeHeroes();
+    if (news) this.#writeEntities(news);
+    const common = this.#stamped();
     if (news) return () => common;
-    return (link) => Buffer.concat([common, this.#entities.encode(this.#sights.newsFor(link))]);
+    return (link) => {
+      wire.begin(common);
+      this.#writeEntities(this.#sights.newsFor(link));
+      return wire.end();
+    };
   }
 
-  #stamped(encoded: Uint8Array, news: News | undefined): Patch {
-    const isNew = news && news.gone.length + news.come.length + news.changed.length > 0;
-    const patch = isNew
-      ? Buffer.concat([encoded, this.#entities.encode(news)])
-      : Buffer.from(encoded);
+  #writeHeroes(): void {
+    const { all, come, gone } = this.#mirror.heroes;
+    if (gone.length > 0) wire.structure(this.#mirror.fields.heroes);
+    for (const { slot } of gone) wire.remove(slot);
+    this.#addHeroes(come);
+    for (const image of all.values()) {
+      if (come.includes(image)) continue;
+      if (image.changed !== 0) wire.structure(image.structure);
+      wire.fields(HERO, image, image.changed);
+      if (image.numbers !== image.numbersBefore) writeNumbers(image, image.numbersBefore);
+    }
+  }
+
+  #addHeroes(images: HeroImage[]): void {
+    if (images.length > 0) wire.structure(this.#mirror.fields.heroes);
+    for (const { slot, id, structure } of images) wire.addStructure(slot, id, structure);
+    for (const image of images) {
+      wire.structure(image.structure);
+      wire.fields(HERO, image, HERO.all);
+      writeNumbers(image, {});
+    }
+  }
+
+  #writeEntities({ gone, come, changed }: News): void {
+    if (gone.length + come.length > 0) wire.structure(this.#mirror.fields.entities);
+    for (const { slot } of gone) wire.remove(slot);
+    for (const image of come) wire.addStructure(image.slot, image.id, this.#structureOf(image));
+    for (const image of come) this.#writeEntity(image, ENTITY.all);
+    for (const image of changed) this.#writeEntity(image, image.changed);
+  }
+
+  #writeEntity(image: EntityImage, bits: number): void {
+    wire.structure(this.#structureOf(image));
+    wire.fields(ENTITY, image, bits);
+  }
+
+  #structureOf({ slot }: EntityImage): number {
+    return (this.#structures[slot] ??= this.#mirror.newStructure());
+  }
+
+  #stamped(): Patch {
+    const patch = wire.end();
     patch.writeUInt32LE((performance.now() - this.#openedAt) >>> 0, 0);
     patch.writeUInt32LE(0, TAKEN_AT);
     return patch;
   }
+}
+
+/** A number's slot is its place in the list. From the first name that has moved, all are put in anew. */
+function writeNumbers({ extra, numbers }: HeroImage, before: HeroImage['numbers']): void {
+  const [names, known] = [Object.keys(numbers), Object.keys(before)];
+  if (names.length + known.length === 0) return;
+  wire.structure(extra);
+  const moved = known.findIndex((name, slot) => name !== names[slot]);
+  const kept = moved < 0 ? known.length : moved;
+  for (let slot = kept; slot < known.length; slot++) wire.remove(slot);
+  Object.entries(numbers).forEach(([name, value], slot) => {
+    if (slot >= kept) wire.setFloat(slot, name, value);
+    else if (!Object.is(value, before[name])) wire.setFloat(slot, undefined, value);
+  });
 }
 
 /** Copies in a patch for one client, and returns where it ends. */

@@ -1,8 +1,9 @@
 // What stands in for Colyseus and its sockets. What a client does reaches a room by its node's clock.
-import type { Channel, ChannelListener, SyncedRoom } from '#client/session/ports';
+import type { Channel, ChannelListener, SyncedHero, SyncedRoom } from '#client/session/ports';
 import type { Input } from '#shared/movement/body';
 import type { GameMessage, Seat } from '#shared/protocol';
 import type { EntityImage } from '../net/entity-images.ts';
+import type { HeroImage } from '../net/hero-images.ts';
 import { Mirror } from '../net/mirror.ts';
 import { Sights } from '../net/sights.ts';
 import { FrameQueue } from '../ports/frames.ts';
@@ -20,6 +21,8 @@ export class FakeTransport implements RoomTransport {
   readonly clock: ProcessClock;
   readonly mirror: Mirror;
   readonly sights: Sights;
+  /** As of the last patch. */
+  heroes = new Map<string, SyncedHero>();
   readonly sockets = new Set<FakeSocket>();
 
   constructor(id: string, room: Room, clock: ProcessClock) {
@@ -37,6 +40,7 @@ export class FakeTransport implements RoomTransport {
   publish(only?: ReadonlySet<string>): void {
     this.mirror.update();
     this.sights.update();
+    this.heroes = new Map([...this.mirror.heroes.all].map(([id, image]) => [id, toHero(image)]));
     for (const socket of this.sockets) socket.patch(only);
   }
 
@@ -106,10 +110,8 @@ export class FakeSocket implements Channel {
 
   patch(only?: ReadonlySet<string>): void {
     if (!this.#link || only?.has(this.#link.player) === false) return;
-    const { mirror, sights, clock } = this.#transport;
-    const { scene, copy, variant, data, global, heroes } = this.#line.delay
-      ? mirror.state.clone()
-      : mirror.state;
+    const { mirror, heroes, sights, clock } = this.#transport;
+    const { scene, copy, variant, data, global } = mirror.fields;
     const entities = new Map(sights.knownTo(this.#link).map(toEntry));
     const state = { scene, copy, variant, data, global, heroes, entities } as SyncedRoom;
     const [listener, time, taken] = [this.#listener, clock.now(), this.#frames.taken];
@@ -145,6 +147,10 @@ export class FakeSocket implements Channel {
     if (this.#line.delay) this.#line.delay(deliver);
     else deliver();
   }
+}
+
+function toHero(image: HeroImage): SyncedHero {
+  return { ...image, extra: new Map(Object.entries(image.numbers)) };
 }
 
 function toEntry({

@@ -1,7 +1,7 @@
 import type { Hero } from './hero.ts';
 
 /** A hero's plain fields, with the looser types that the schema gives them. */
-type Fields = {
+export type Fields = {
   [K in Exclude<keyof Hero, 'extra'>]: Hero[K] extends number
     ? number
     : Hero[K] extends string
