@@ -1,6 +1,7 @@
 // The client's side of the protocol. It has no socket, clock or randomness of its own.
 import type { Ban } from '#shared/accounts';
 import type { Contact } from '#shared/hero/step';
+import { merge } from '#shared/merge';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Step } from '#shared/movement/space';
 import type { Gathering, Party } from '#shared/party';
@@ -128,8 +129,8 @@ export class SessionCore extends Emitter<SessionEvents> {
     this.#options = options;
     const limits = { ...SESSION_LIMITS, ...options.limits };
     this.#host = {
-      ...ports,
       limits,
+      ...ports,
       prepare: (link, scene) => options.prepare?.(link, scene),
       changed: (link) => this.#changed(link),
       received: (type, message) => this.#received(type, message),
@@ -138,8 +139,8 @@ export class SessionCore extends Emitter<SessionEvents> {
     this.#messages = new Messages(ports.clock);
     this.#news = new News(ports.clock, (message) => this.emit('message', message));
     this.#entrance = new Entrance(options, {
-      ...ports,
       limits,
+      ...ports,
       join: (invite) => this.#party.accept(invite),
       entered: (entry) => this.#entered(entry),
       failed: (error) => this.#failed(error),
@@ -192,7 +193,7 @@ export class SessionCore extends Emitter<SessionEvents> {
       visit?.advance();
       return;
     }
-    const frame = { ...NO_INPUT, ...this.#options.input?.() };
+    const frame = merge(NO_INPUT, this.#options.input?.() ?? {});
     this.#feed.send(visit, frame);
     const contact = visit.advance(frame);
     this.#feed.sendBeside(visit);

@@ -1,5 +1,5 @@
 // All that a session's core is handed. It reaches nothing else, so it can run in memory.
-import type { Fields } from '#shared/hero/fields';
+import type { Fields } from '#shared/hero/hero';
 import type { Input } from '#shared/movement/body';
 import type { Party, PartyRequest } from '#shared/party';
 import type {

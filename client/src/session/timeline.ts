@@ -1,5 +1,5 @@
-import { copyFields } from '#shared/hero/fields';
-import { type Hero, waitingHero } from '#shared/hero/hero';
+import { copyFields, type Hero, waitingHero } from '#shared/hero/hero';
+import { merge } from '#shared/merge';
 import type { Point } from '#shared/world/geometry';
 import type { SessionLimits } from './limits.ts';
 import type { SyncedHero, SyncedRoom } from './ports.ts';
@@ -62,7 +62,7 @@ export class Timeline {
     const snapshot = { time, heroes: new Map(), entities: new Map() };
     state.heroes.forEach((hero, id) => {
       const { name, cue, data } = hero;
-      snapshot.heroes.set(id, { ...readHero(hero), name, cue, data });
+      snapshot.heroes.set(id, merge(readHero(hero), { name, cue, data }));
     });
     state.entities.forEach((entity, id) => {
       const { kind, x, y, width, height, facing, data, visit, carrier } = entity;

@@ -1,5 +1,6 @@
 // Step 0 of a crossing: links made early, to the rooms that a hero is near or sees across seams.
 import { Phase } from '#shared/hero/hero';
+import { merge } from '#shared/merge';
 import { CloseCode } from '#shared/protocol';
 import { isKeyed } from '#shared/world/keys';
 import type { Arrival, Call } from '../ports/calls.ts';
@@ -55,7 +56,7 @@ export function takeSpares(room: Room, link: Link, { from, seam }: Arrival): voi
   const now = room.clock.now();
   link.spares.clear();
   for (const [scene, facts, dueMs] of seam?.spares ?? []) {
-    link.spares.set(scene, { ...facts, askedAt: now, dueAt: now + dueMs });
+    link.spares.set(scene, merge(facts, { askedAt: now, dueAt: now + dueMs }));
   }
   if (!from) return;
   const use = seam ? 'place' : 'gate';

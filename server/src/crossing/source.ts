@@ -1,4 +1,5 @@
 // The source's side of a crossing: hold, commit, arrive. The players are `leaving` all the while.
+import { merge } from '#shared/merge';
 import { CloseCode } from '#shared/protocol';
 import { isSafe } from '#shared/movement/spots';
 import { toTicks } from '#shared/rules';
@@ -160,10 +161,14 @@ class Crossing {
     };
     // An unreadable room is asked like any other, so that its answer leads on to a stand-in.
     const skip = room.unreadable ? undefined : room.key;
-    const { room: target, answer } = await askCopies<'hold'>(host, scene, call, {
-      ...copies,
-      skip,
-    });
+    const { room: target, answer } = await askCopies<'hold'>(
+      host,
+      scene,
+      call,
+      merge(copies, {
+        skip,
+      }),
+    );
     if (target === undefined) return answer;
     this.#target = target;
     if (!answer.ok) return answer;
@@ -199,20 +204,12 @@ class Crossing {
   #commit(target: RoomKey, life?: number): Promise<boolean> {
     const { key, game, limits, saves, sim } = this.#room;
     const { cue, delay, body, lock = 0, place } = this.#trip;
-    // A login that overflows is still on its way to the arrival that it had coming.
     this.#target = target;
     for (const { player, before } of this.#departure.leavers) {
       const { record, visit } = player;
       const left = [key, ...record.left.filter((other) => sceneOf(other) !== sceneOf(key))];
       const direction = game.rules.view === 'top-down' ? visit?.hero.direction : undefined;
-      const pending = { cue, delay, body, direction };
-      player.change({
-        ...(!this.#entering && { pending, locked: toTicks(game.rules, lock) }),
-        ...(cue.seam && { locked: before?.hero.locked, respawn: this.#respawnBehind(player) }),
-        ...(record.followers && {
-          followers: sim?.entities.followers.packed(player) ?? record.followers,
-        }),
-        ...(target !== key && { life, back: waysBackAfter(this.#room, player, this.#trip) }),
+      const fields: Partial<PlayerRecord> = {
         room: target,
         crossing: this.#id,
         visit: record.visit + 1,
@@ -220,7 +217,24 @@ class Crossing {
         facing: visit?.hero.facing ?? record.facing,
         left:
           visit && keyOf(key) === undefined ? left.slice(0, limits.rememberedRooms) : record.left,
-      });
+      };
+      // A login that overflows is still on its way to the arrival that it had coming.
+      if (!this.#entering) {
+        fields.pending = { cue, delay, body, direction };
+        fields.locked = toTicks(game.rules, lock);
+      }
+      if (cue.seam) {
+        fields.locked = before?.hero.locked;
+        fields.respawn = this.#respawnBehind(player);
+      }
+      if (record.followers) {
+        fields.followers = sim?.entities.followers.packed(player) ?? record.followers;
+      }
+      if (target !== key) {
+        fields.life = life;
+        fields.back = waysBackAfter(this.#room, player, this.#trip);
+      }
+      player.change(fields);
     }
     return this.#step('commit', () => saves.commit());
   }
@@ -238,7 +252,7 @@ class Crossing {
     const { record, visit } = player;
     const link = visit && links.get(player.id);
     const bookmark = this.#host.news.bookmark(player);
-    const arrival = { ...arrivalOf(this.#room, player), from: key, bookmark };
+    const arrival = merge(arrivalOf(this.#room, player), { from: key, bookmark });
     this.#room.inbox.close(link, player);
     players.apply(player, { type: 'crossed' });
     if (!arrival.seam && visit?.hero.countdown === 0) players.apply(player, { type: 'removed' });
@@ -312,5 +326,5 @@ function arrivalOf({ links, sim }: Room, { id, visit, party }: LoadedPlayer): Ar
   const taken = queue?.numbered ? queue.taken : undefined;
   const creditAt = visit.creditAt ?? sim?.state.tickAt ?? 0;
   const seam = { input, before, frames, taken, creditAt, spares: [] };
-  return { ...arrival, leavingLeft: 0, seam };
+  return merge(arrival, { leavingLeft: 0, seam });
 }

@@ -1,5 +1,4 @@
-import { copyFields, type Fields } from '#shared/hero/fields';
-import type { Hero } from '#shared/hero/hero';
+import { copyFields, type Fields, type Hero } from '#shared/hero/hero';
 import { HeroState } from '#shared/state';
 import type { Game } from '../game/prepare.ts';
 import type { PlayerRecord } from '../ports/records.ts';

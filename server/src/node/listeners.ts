@@ -1,4 +1,5 @@
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import type { NewsId } from '#shared/protocol';
 import { drawnId } from '#shared/world/keys';
 import type { Audience, Batch, Bookmark, NewsItem, Unsent } from '../ports/news.ts';
@@ -70,7 +71,7 @@ export class Listeners {
     const [number, at] = [items.at(-1)?.number ?? 0, this.#clock.now()];
     if (number > (this.#latest.get(from)?.number ?? 0)) {
       this.#latest.set(from, { number, at });
-      this.#recent.push({ ...batch, at });
+      this.#recent.push(merge(batch, { at }));
       this.#recentBytes += batch.bytes;
       this.#forget(at);
       for (const item of items) {
@@ -110,7 +111,7 @@ export class Listeners {
     const link = listener.unsent.length > 0 && listener.room.links.get(listener.player.id);
     if (!link || !link.ready) return;
     for (const { id, message } of listener.unsent.splice(0)) {
-      link.send('game', { ...message, id, ...(listener.last && { after: listener.last }) });
+      link.send('game', merge(message, { id, ...(listener.last && { after: listener.last }) }));
       listener.last = id;
     }
   }

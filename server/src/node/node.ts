@@ -1,5 +1,6 @@
 import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { PROTOCOL } from '#shared/protocol';
 import { isGenerated } from '#shared/world/keys';
 import { drainRoom } from '../crossing/drain.ts';
@@ -286,7 +287,7 @@ export class Node implements Host {
     this.#highestEpoch = Math.max(this.#highestEpoch, record.epoch);
     const { game } = this;
     const map = isGenerated(key) ? await this.#generated.open(game, key) : undefined;
-    const room = new Room({ ...this.#forRooms, game, map }, record);
+    const room = new Room(merge(this.#forRooms, { game, map }), record);
     // During a deploy, a node with the other version of the game may be able to read it.
     const reader = room.unreadable && !lastResort ? this.placement.otherVersion : undefined;
     if (reader || sheds) {

@@ -1,4 +1,5 @@
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { CloseCode, type LinkMessage, type Seat } from '#shared/protocol';
 import type { Clock, Connection } from '../ports/ports.ts';
 import type { RoomKey } from '../ports/records.ts';
@@ -103,7 +104,7 @@ export class Links {
 
   /** What the client needs in order to connect, unless it already has. */
   async invitation(link: Link | undefined): Promise<LinkMessage | undefined> {
-    return link?.seat && { ...this.#given.about, seat: await link.seat };
+    return link?.seat && merge(this.#given.about, { seat: await link.seat });
   }
 
   /** Nothing if the seat has been withdrawn since. */

@@ -1,6 +1,7 @@
 import { messageOf } from '#shared/errors';
 import type { Hero } from '#shared/hero/hero';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { CloseCode, type Cue, type GameMessage, PROTOCOL } from '#shared/protocol';
 import type { Gate } from '#shared/world/gate';
 import type { Scene } from '#shared/world/scene';
@@ -20,6 +21,7 @@ import {
   ownerOf,
   type RoomKey,
   type RoomRecord,
+  type RoomWrite,
   type SavedData,
   sceneOf,
 } from '../ports/records.ts';
@@ -150,11 +152,11 @@ export class Room {
     const isOpen = () => this.state === 'open';
     const intents = new Intents(journal, () => this.#actSoon());
     const sendsOut = (kind: string) => this.#noteSent(kind);
-    const outbox = new Outbox({ ...options, key, journal, intents, sendsOut });
+    const outbox = new Outbox(merge(options, { key, journal, intents, sendsOut }));
     const { map } = options;
     const here: Here = { scene: sceneOf(key) };
     if (record.life !== undefined) Object.assign(here, { key: keyOf(key), life: record.life });
-    const parts = { ...options, key, here, log, players, journal, intents, outbox, isOpen };
+    const parts = merge(options, { key, here, log, players, journal, intents, outbox, isOpen });
     const [hooks, departures] = [new Hooks(parts), new Departures(parts)];
     const scene = map?.scene ?? game.world.scenes.get(here.scene);
     const data = openData(game, record);
@@ -166,15 +168,16 @@ export class Room {
       const connectionOf = (id: string) => this.links.get(id)?.connection;
       const behind = (gate: Gate) =>
         roomBehind(game.world, key, gate, this.links.beside, this.leftFor);
-      this.sim = new Sim({
-        ...parts,
-        roomBehind: behind,
-        hooks,
-        departures,
-        state,
-        connectionOf,
-        save,
-      });
+      this.sim = new Sim(
+        merge(parts, {
+          roomBehind: behind,
+          hooks,
+          departures,
+          state,
+          connectionOf,
+          save,
+        }),
+      );
     }
 
     this.key = key;
@@ -196,39 +199,42 @@ export class Room {
     this.usedAt = this.#savedAt = this.#openedAt = clock.now();
     this.#intents = intents;
     this.lifetime = this.owner && new Lifetime(options, record, () => this.sim?.keepMs());
-    this.links = new Links({
-      ...parts,
-      holds: this.holds,
-      about: {
-        scene: here.scene,
-        world: game.hash,
-        protocol: PROTOCOL,
-        ...(map && { map: map.hash }),
-      },
-      reserveSeat: async (ticket) => {
-        if (!this.#transport) throw new Error(`room ${key} has not started`);
-        events.woke(this);
-        return this.#transport.reserveSeat(ticket);
-      },
-    });
+    this.links = new Links(
+      merge(parts, {
+        holds: this.holds,
+        about: {
+          scene: here.scene,
+          world: game.hash,
+          protocol: PROTOCOL,
+          ...(map && { map: map.hash }),
+        },
+        reserveSeat: async (ticket: number) => {
+          if (!this.#transport) throw new Error(`room ${key} has not started`);
+          events.woke(this);
+          return this.#transport.reserveSeat(ticket);
+        },
+      }),
+    );
     this.inbox = new Inbox({
       limits,
       players,
       sim: this.sim,
-      handlers: handlersOf({ ...parts, links: this.links }),
+      handlers: handlersOf(merge(parts, { links: this.links })),
       plays: () => isOpen() && !options.isPaused(),
       passOn: (link, message) => events.passOn(link, message),
     });
-    this.saves = new Saves(record, {
-      ...parts,
-      data: () => this.contents?.data,
-      entities: () => this.sim?.saved,
-      isFull: () => this.full,
-      keepMs: () => this.lifetime?.leftMs,
-      isClosed: () => this.state === 'closed',
-      landed: (write) => stampAfter(write) && events.globalSaved(),
-      failed: (why) => this.abandon(why),
-    });
+    this.saves = new Saves(
+      record,
+      merge(parts, {
+        data: () => this.contents?.data,
+        entities: () => this.sim?.saved,
+        isFull: () => this.full,
+        keepMs: () => this.lifetime?.leftMs,
+        isClosed: () => this.state === 'closed',
+        landed: (write: RoomWrite) => stampAfter(write) && events.globalSaved(),
+        failed: (why: string) => this.abandon(why),
+      }),
+    );
   }
 
   /** Resolves once this node no longer counts the room as its own. */

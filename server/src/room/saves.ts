@@ -1,5 +1,6 @@
 import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import type { Clock, Log, Observer, Store } from '../ports/ports.ts';
 import {
   type Erasure,
@@ -161,14 +162,17 @@ export class Saves {
     const outgoing = given.outbox.take();
     const stamp = release || data !== this.#savedData;
     const entities = given.entities()?.take(withMoves, stamp);
+    const { key, node, epoch } = this.#holder;
     const write: RoomWrite = {
-      ...this.#holder,
+      key,
+      node,
+      epoch,
       seq: this.#seq,
       loaded: [...this.#loaded.values()],
       data: data === this.#savedData ? undefined : data,
       moves: release || moved.length > 0 ? movesOf(players) : undefined,
       players: changed.map(({ record, saved }) =>
-        record.data === saved.data ? { ...record, data: undefined } : record,
+        record.data === saved.data ? merge(record, { data: undefined }) : record,
       ),
       gifts: this.#gifts.splice(0),
       full: full && !release,

@@ -1,4 +1,5 @@
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { Solidity } from '#shared/movement/solids';
 import { boxAt, footOf, overlaps, type Point, type Rect } from '#shared/world/geometry';
 import type { Gate } from '#shared/world/gate';
@@ -74,9 +75,9 @@ export class Entities {
     const restore = (record: EntityRecord) => this.restore(record);
     const takeOut = (entity: LiveEntity) => this.#takeOut(entity);
     const refile = (entity: LiveEntity) => this.#refile(entity);
-    this.markers = new Markers({ ...given, live: this.live, place: (at) => this.#place(at) });
-    this.followers = new Followers({ ...given, restore, takeOut, refile });
-    this.migrants = new Migrants({ ...given, restore, takeOut });
+    this.markers = new Markers(merge(given, { live: this.live, place: (at: Marker) => this.#place(at) }));
+    this.followers = new Followers(merge(given, { restore, takeOut, refile }));
+    this.migrants = new Migrants(merge(given, { restore, takeOut }));
     this.#bodies = new Bodies(given);
     this.#home = {
       state,

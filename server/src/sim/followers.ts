@@ -2,6 +2,7 @@
 import { messageOf } from '#shared/errors';
 import { Phase } from '#shared/hero/hero';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { boxAt, clamp, type Point } from '#shared/world/geometry';
 import { Cell } from '#shared/world/grid';
 import { DataError } from '../game/data.ts';
@@ -117,12 +118,14 @@ export class Followers {
     for (const entity of this.of(visit.player)) {
       const offset = { x: entity.x - hero.x, y: entity.y - hero.y };
       if (visit.player.state.visit === visit) {
-        this.ghosts.set(entity.id, {
-          ...entity.picture,
-          of: visit,
-          offset,
-          keepsHeight: keepsHeight(entity),
-        });
+        this.ghosts.set(
+          entity.id,
+          merge(entity.picture, {
+            of: visit,
+            offset,
+            keepsHeight: keepsHeight(entity),
+          }),
+        );
       }
       this.#drop(entity);
     }

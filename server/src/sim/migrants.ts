@@ -2,6 +2,7 @@
 import { placeAlong } from '#shared/hero/entry';
 import { seamPassedBy, wallAt } from '#shared/hero/seam';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { Space } from '#shared/movement/space';
 import { groundUnder, nearestFreeSpot } from '#shared/movement/spots';
 import { isOnMap } from '#shared/movement/terrain';
@@ -222,7 +223,7 @@ export class Migrants {
       from: { room: key, gate: gate.id, along },
     };
     const ticksLeft = toTicks(state.space.rules, limits.seamGhostMs / 1000);
-    const ghost = { ...entity.picture, step, ticksLeft };
+    const ghost = merge(entity.picture, { step, ticksLeft });
     const arrived = () => (ghost.ticksLeft = Math.min(ghost.ticksLeft, LAST_TICKS));
     if (!entity.definition.saved) this.#hand(entity, { type: 'migrate', to, migrant, arrived });
     else if (!this.#post(to, migrant)) return false;

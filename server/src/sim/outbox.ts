@@ -1,4 +1,5 @@
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { MailError } from '../game/mail.ts';
 import type { Outgoing } from '../ports/mail.ts';
 import type { Letter, Mail, Mailbox, RoomKey, Stamp } from '../ports/records.ts';
@@ -62,7 +63,7 @@ export class Outbox {
       const key = 'cancel' in item ? item.cancel : item.key;
       if (key !== undefined) this.#outdated?.add(key);
       if ('to' in item && item.to !== `room:${from}`) this.#given.sendsOut(item.kind);
-      this.#add('cancel' in item ? item : { ...item, from, id: post.nextId() });
+      this.#add('cancel' in item ? item : merge(item, { from, id: post.nextId() }));
     }
     // A timer that is far off can wait for the regular save.
     const soon = now + 2 * limits.saveMs;

@@ -1,6 +1,7 @@
 // Turns a saved place into a hero, also when the world has been edited since.
 import { type Approach, heroAtGate, heroAtPoint } from '#shared/hero/entry';
 import { type Hero, waitingHero } from '#shared/hero/hero';
+import { merge } from '#shared/merge';
 import { bodyOf } from '#shared/movement/body';
 import { heroSize, type Space } from '#shared/movement/space';
 import { isOnMap } from '#shared/movement/terrain';
@@ -36,7 +37,7 @@ export function placeHero(space: Space, record: PlayerRecord, log: Log): Hero | 
   const marker = 'marker' in place ? findMarker(scene, place.marker) : undefined;
   if (marker) return atPoint(footOf(marker.area));
   const gate = 'gate' in place ? findGate(scene, place.gate) : undefined;
-  if (gate) return heroAtGate(scene, rules, gate, { ...approach, ...place });
+  if (gate) return heroAtGate(scene, rules, gate, merge(approach, place));
 
   const [other] = scene.gates;
   const fallback = other ? `gate ${other.id}` : 'the centre';

@@ -1,5 +1,6 @@
 // A player's life in a room, as one state machine.
 import { type Hero, Phase } from '#shared/hero/hero';
+import { merge } from '#shared/merge';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Point } from '#shared/world/geometry';
 import type { Passage } from '../ports/calls.ts';
@@ -48,7 +49,9 @@ function transition(state: PlayerState, event: PlayerEvent): PlayerState {
       if (event.type === 'placed' && state.visit) return { ...state, visit: event.visit };
       if (event.type === 'removed') return OFFLINE;
       if (event.type !== 'dropped') break;
-      return state.is === 'online' ? { ...state, is: 'lingering', since: event.tick } : state;
+      return state.is === 'online'
+        ? { is: 'lingering', visit: state.visit, since: event.tick }
+        : state;
     case 'leaving':
       if (event.type === 'stayed') return state.before;
       if (event.type === 'crossed') return { is: 'gone', visit };
@@ -176,8 +179,9 @@ export class LoadedPlayer {
   }
 
   change(fields: Partial<PlayerRecord>): void {
-    const moved = this.#movedTo && { place: this.#movedTo, facing: this.#facing };
-    this.record = Object.assign({ ...this.record }, moved, fields);
+    const place = this.#movedTo;
+    const all = place ? { place, facing: this.#facing, ...fields } : fields;
+    this.record = merge(this.record, all);
     this.#movedTo = undefined;
   }
 }

@@ -3,6 +3,7 @@ import { endOfEntry } from '#shared/hero/entry';
 import { type Hero, Phase, waitingHero } from '#shared/hero/hero';
 import { passFinishedPhases, stepPhase } from '#shared/hero/phases';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import { isSafe, nearestFreeSpot } from '#shared/movement/spots';
 import type { Cue, GameMessage, UnstickTo } from '#shared/protocol';
 import { toTicks } from '#shared/rules';
@@ -99,27 +100,37 @@ export class Sim {
   readonly #controllers = new WeakMap<Visit, Controller>();
 
   constructor(options: SimOptions) {
-    const handles = new PlayerHandles({
-      ...options,
-      followersOf: (player) => this.entities.followers.of(player).map((one) => one.lend()),
-    });
+    const handles = new PlayerHandles(
+      merge(options, {
+        followersOf: (player: LoadedPlayer) => this.entities.followers.of(player).map((one) => one.lend()),
+      }),
+    );
     const rewind = (this.#rewind = new Rewind(options));
     const trails = (this.#trails = new Trails(options));
-    const room: GameRoom = new RoomHandle({
-      ...options,
-      handles,
-      rewind,
-      entities: () => this.entities,
-    });
-    const locks = new Locks({ ...options, room, handles });
-    const solids = new Solids({ ...options, locks });
-    const entities = new Entities({ ...options, room, handles, locks, solids, trails });
-    const gatherings = new Gatherings({ ...options, locks });
+    const room: GameRoom = new RoomHandle(
+      merge(options, {
+        handles,
+        rewind,
+        entities: () => this.entities,
+      }),
+    );
+    const locks = new Locks(merge(options, { room, handles }));
+    const solids = new Solids(merge(options, { locks }));
+    const entities = new Entities(merge(options, { room, handles, locks, solids, trails }));
+    const gatherings = new Gatherings(merge(options, { locks }));
     const checkpoints = options.state.scene.markers.filter(({ type }) => type === 'checkpoint');
-    this.#parts = { ...options, handles, room, locks, solids, entities, gatherings, checkpoints };
+    this.#parts = merge(options, {
+      handles,
+      room,
+      locks,
+      solids,
+      entities,
+      gatherings,
+      checkpoints,
+    });
     this.state = options.state;
     this.entities = entities;
-    if (options.game.savesEntities) this.saved = new SavedEntities({ ...options, entities });
+    if (options.game.savesEntities) this.saved = new SavedEntities(merge(options, { entities }));
     this.solids = solids;
     this.handle = room;
   }

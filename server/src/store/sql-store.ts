@@ -1,5 +1,6 @@
 import { CompiledQuery, type Kysely, sql } from 'kysely';
 import type { Limits } from '#shared/limits';
+import { merge } from '#shared/merge';
 import type { EntityRows } from '../ports/entities.ts';
 import type { Failed } from '../ports/mail.ts';
 import type { ClusterView, Store } from '../ports/ports.ts';
@@ -85,11 +86,10 @@ export class SqlStore implements Store {
       | undefined;
     if (!found) return undefined;
     const { data, moves, account, ...row } = found;
-    return {
-      ...placed(row, movesIn(moves)),
+    return merge(placed(row, movesIn(moves)), {
       ...(account !== null && { account }),
       data: JSON.parse(data) as SavedData,
-    };
+    });
   }
 
   async readEntities(key: RoomKey): Promise<EntityRows> {

@@ -1,5 +1,6 @@
 // The database's tables, and how records lie in them.
 import { messageOf } from '#shared/errors';
+import { merge } from '#shared/merge';
 import {
   afterMoves,
   type Mailbox,
@@ -105,9 +106,17 @@ export interface Tables {
 
 type Placed = Omit<PlayerRecord, 'data'>;
 
+/** What `whereabouts` leaves out. */
+const STORED_APART = Object.fromEntries(
+  ['id', 'name', 'room', 'crossing', 'session', 'visit', 'format', 'data'].map((field) => [
+    field,
+    undefined,
+  ]),
+);
+
 export function playerRow(record: Placed): Tables['players'] {
-  const { id, name, room, crossing = null, session, visit, format, ...rest } = record;
-  const whereabouts = JSON.stringify({ ...rest, data: undefined });
+  const { id, name, room, crossing = null, session, visit, format } = record;
+  const whereabouts = JSON.stringify(merge(record, STORED_APART));
   return { id, name, room, crossing, session, visit, format, whereabouts };
 }
 

@@ -11,6 +11,7 @@ import { cloneHero, type Hero, Landing, Phase, waitingHero } from './hero.ts';
 import { stepPhase } from './phases.ts';
 
 const BOTTOM_ENTRY_TILES = 3;
+const playedRules = new WeakMap<Rules, Rules>();
 
 /** What a hero brings to a gate from the scene it left. */
 export interface Approach {
@@ -87,10 +88,19 @@ export function heroAtPoint(
 
 /** A waiting hero as it will be when control returns. */
 export function endOfEntry(waiting: Hero, scene: Scene, rules: Rules): Hero {
-  const played = { ...rules, timing: { ...rules.timing, instant: false } };
-  const hero: Hero = { ...cloneHero(waiting), ready: true, leavingLeft: 0, countdown: 0 };
+  const played = rules.timing.instant ? playedOut(rules) : rules;
+  const hero = cloneHero(waiting);
+  hero.ready = true;
+  hero.leavingLeft = hero.countdown = 0;
   while (hero.phase !== Phase.playing) stepPhase(hero, scene, played);
   return hero;
+}
+
+function playedOut(rules: Rules): Rules {
+  let played = playedRules.get(rules);
+  if (!played)
+    playedRules.set(rules, (played = { ...rules, timing: { ...rules.timing, instant: false } }));
+  return played;
 }
 
 function entrySpot(space: Space, gate: Gate, { along, body }: Approach): Point | undefined {

@@ -5,8 +5,7 @@ import { DEFAULT_TUNING, TIMINGS } from '../rules.ts';
 import { HeroState } from '../state.ts';
 import { Rig, TILE } from '../testing/rig.ts';
 import { boxAt, overlaps } from '../world/geometry.ts';
-import { copyFields } from './fields.ts';
-import { Phase, waitingHero } from './hero.ts';
+import { copyFields, Phase, waitingHero } from './hero.ts';
 
 fc.configureGlobal({ seed: 20_261_225, numRuns: 300 });
 
