@@ -18,28 +18,32 @@ export interface Wanted {
   viewpoint?: Point;
 }
 
+const AT_GATE: Wanted = { use: 'gate', viewpoint: undefined };
+
 type Given = Pick<Room, 'game' | 'limits'>;
 
 /** By scene. */
 export function wantedLinks(room: Given, scene: Scene, visit: Visit, link: Link) {
   const wanted = scene.beside ? inSight(room, scene, visit, link) : new Map<string, Wanted>();
-  const ahead = behindGates(room, scene, visit, link).filter((id) => !wanted.has(id));
-  for (const id of ahead.slice(0, room.limits.spareLinks)) wanted.set(id, { use: 'gate' });
+  const most = wanted.size + room.limits.spareLinks;
+  for (const { id } of behindGates(room, scene, visit, link)) {
+    if (wanted.size < most && !wanted.has(id)) wanted.set(id, AT_GATE);
+  }
   return wanted;
 }
 
 /** The other scenes behind gates that the hero could reach in about a second, nearest first. */
-function behindGates({ game, limits }: Given, scene: Scene, visit: Visit, link: Link): string[] {
+function behindGates({ game, limits }: Given, scene: Scene, visit: Visit, link: Link) {
   const reach = (game.rules.tuning.runSpeed * scene.tile * limits.linkAheadMs) / 1000;
   const near: { id: string; distance: number }[] = [];
   for (const { id, to, area, seam } of scene.gates) {
-    if (!to || seam || to.scene === scene.id || visit.closed.has(id)) continue;
-    // A link shows a room, and one by key may not let this player in.
-    if (isKeyed(game.world, to.scene)) continue;
+    if (!to || seam || to.scene === scene.id) continue;
     const distance = distanceTo(area, visit.hero) * (link.spares.has(to.scene) ? HYSTERESIS : 1);
-    if (distance <= reach) near.push({ id: to.scene, distance });
+    if (distance > reach || visit.closed.has(id)) continue;
+    // A link shows a room, and one by key may not let this player in.
+    if (!isKeyed(game.world, to.scene)) near.push({ id: to.scene, distance });
   }
-  return [...new Set(near.sort((a, b) => a.distance - b.distance).map(({ id }) => id))];
+  return near.length > 1 ? near.sort((a, b) => a.distance - b.distance) : near;
 }
 
 function inSight({ limits }: Given, scene: Scene, visit: Visit, { spares }: Link) {

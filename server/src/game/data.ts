@@ -46,6 +46,8 @@ export class DataKind {
   readonly #what: string;
   readonly #definition: Partial<DataDefinition<unknown, string>>;
   readonly #limit: number;
+  /** What `accept` has made. A player who crosses within a node brings one of these. */
+  readonly #accepted = new WeakSet<SavedData>();
   readonly #shown = new WeakMap<Data, string>();
 
   constructor(
@@ -62,6 +64,7 @@ export class DataKind {
   open(saved: SavedData | null): SavedData {
     const { migrations = [] } = this.#definition;
     if (!saved) return this.accept({});
+    if (this.#accepted.has(saved)) return saved;
     if (saved.version > migrations.length) {
       const versions = `version ${saved.version}, and this game knows ${migrations.length}`;
       throw new DataError(`${this.#what} was saved at ${versions}`);
@@ -81,7 +84,9 @@ export class DataKind {
     const parsed = schema ? validate(schema, plain, this.#what) : plain;
     const knows = fieldsReadBy((value) => schema?.['~standard'].validate(value), plain);
     const value = withUnknownFields(plain, parsed, knows) as Data;
-    return { version: migrations.length, value: freeze(value) };
+    const accepted = { version: migrations.length, value: freeze(value) };
+    this.#accepted.add(accepted);
+    return accepted;
   }
 
   /** What everyone in the room may see of it, as JSON. */

@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 /** Allows `perSecond` on average, and up to `burst` at once. */
 export class TokenBucket {
   readonly #perMs: number;

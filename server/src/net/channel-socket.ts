@@ -41,6 +41,7 @@ export class ChannelSocket implements Receiver {
   /** Whose links it carries. The limit on an address's sockets is thus one on its players too. */
   #player: string | undefined;
   #outbox: Part[] = [];
+  #hurried = false;
 
   constructor(guard: GuardedSocket, given: Given) {
     this.guard = guard;
@@ -78,7 +79,8 @@ export class ChannelSocket implements Receiver {
   }
 
   hurry(): void {
-    this.#given.flushSoon(this);
+    if (!this.#hurried) this.#given.flushSoon(this);
+    this.#hurried = true;
   }
 
   tell(kind: number, channel: number, value: unknown): void {
@@ -89,6 +91,7 @@ export class ChannelSocket implements Receiver {
   /** Sends all that is queued, for every channel, as one message in one write. */
   flush(): void {
     const parts = this.#outbox;
+    this.#hurried = false;
     if (parts.length === 0) return;
     this.#outbox = [];
     let length = 0;

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { performance } from 'node:perf_hooks';
 import { WebSocket } from 'ws';
 import type { Limits } from '#shared/limits';
 import { CloseCode } from '#shared/protocol';

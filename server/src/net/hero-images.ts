@@ -11,6 +11,7 @@ type HeroFields = Fields & { name: string; cue: string; data: string; extra: num
 export const HERO = new Layout<HeroFields>(HeroState);
 const { bit } = HERO;
 const NO_NUMBERS: Numbers = {};
+const NOBODY: readonly HeroImage[] = [];
 
 type Numbers = Readonly<Hero['extra']>;
 
@@ -34,8 +35,8 @@ export interface HeroImage extends HeroFields {
 export class HeroImages {
   readonly all = new Map<string, HeroImage>();
   /** Of the last update. */
-  readonly come: HeroImage[] = [];
-  readonly gone: HeroImage[] = [];
+  come = NOBODY;
+  gone = NOBODY;
   readonly #game: Game;
   readonly #newStructure: () => number;
   readonly #free: Pick<HeroImage, 'slot' | 'structure' | 'extra'>[] = [];
@@ -46,8 +47,8 @@ export class HeroImages {
   }
 
   update(visits: ReadonlyMap<string, Visit>): void {
-    const { all, come, gone } = this;
-    if (come.length + gone.length > 0) come.length = gone.length = 0;
+    const { all } = this;
+    this.come = this.gone = NOBODY;
     for (const visit of visits.values()) {
       this.#copy(visit, all.get(visit.player.id) ?? this.#add(visit.player.id));
     }
@@ -56,7 +57,7 @@ export class HeroImages {
       const { id, slot, structure, extra } = image;
       if (visits.has(id)) continue;
       all.delete(id);
-      gone.push(image);
+      this.gone = [...this.gone, image];
       this.#free.push({ slot, structure, extra });
     }
   }
@@ -69,7 +70,7 @@ export class HeroImages {
     };
     const image = blankImage(id, slot, structure, extra);
     this.all.set(id, image);
-    this.come.push(image);
+    this.come = [...this.come, image];
     return image;
   }
 
@@ -138,12 +139,12 @@ function blankImage(id: string, slot: number, structure: number, extra: number):
     slot,
     structure,
     changed: 0,
-    x: 0,
-    y: 0,
+    x: NaN,
+    y: NaN,
     visit: 0,
     phase: 0,
-    vx: 0,
-    vy: 0,
+    vx: NaN,
+    vy: NaN,
     facing: 0,
     direction: 0,
     grounded: false,

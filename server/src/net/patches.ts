@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { Encoder, Reflection } from '@colyseus/schema';
 import { CHANGES_AT, TAKEN_AT } from '#shared/channels';
 import { RoomState } from '#shared/state';
@@ -72,7 +73,7 @@ export class Patches {
     }
   }
 
-  #addHeroes(images: HeroImage[]): void {
+  #addHeroes(images: readonly HeroImage[]): void {
     if (images.length > 0) wire.structure(this.#mirror.fields.heroes);
     for (const { slot, id, structure } of images) wire.addStructure(slot, id, structure);
     for (const image of images) {

@@ -28,7 +28,7 @@ export class Sockets {
   readonly #server: WebSocketServer;
   readonly #guards = new Set<GuardedSocket>();
   readonly #polled = new Set<Shortcut>();
-  readonly #unflushed = new Set<ChannelSocket>();
+  #unflushed: ChannelSocket[] = [];
   readonly #pulse: NodeJS.Timeout;
   #flushing: NodeJS.Immediate | undefined;
 
@@ -63,16 +63,15 @@ export class Sockets {
   }
 
   flushSoon(socket: ChannelSocket): void {
-    this.#unflushed.add(socket);
+    this.#unflushed.push(socket);
     this.#flushing ??= setImmediate(() => this.flush());
   }
 
   /** Gives each client all that is due to it, from any room, in one write. */
   flush(): void {
-    for (const socket of this.#unflushed) {
-      this.#unflushed.delete(socket);
-      socket.flush();
-    }
+    // A write may close a socket, and so add others to the list.
+    for (const socket of this.#unflushed) socket.flush();
+    this.#unflushed = [];
     clearImmediate(this.#flushing);
     this.#flushing = undefined;
   }

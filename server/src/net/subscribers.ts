@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Link } from '../room/link.ts';
 import type { Room } from '../room/room.ts';
 import type { Patch } from './patches.ts';

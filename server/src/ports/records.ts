@@ -40,6 +40,7 @@ export function standInFor(key: RoomKey): RoomKey {
 }
 
 export function ownerOf(key: RoomKey): Owner | undefined {
+  if (!key.includes(':')) return undefined;
   const [kind, id] = key.slice(key.lastIndexOf('#') + 1).split(':');
   if (id === undefined) return undefined;
   if (kind === 'party' || kind === 'player') return { kind, id: decodeURIComponent(id) };
@@ -94,6 +95,7 @@ export interface SavedData {
 
 /** Whether opening saved data left it as it was: no migration ran, and no default was made. */
 export function isUnchanged(saved: SavedData | null, opened: SavedData): boolean {
+  if (saved === opened) return true;
   return JSON.stringify(saved ?? { version: 0, value: {} }) === JSON.stringify(opened);
 }
 

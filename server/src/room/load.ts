@@ -1,5 +1,6 @@
 // Taking a player's record into a room's memory.
 import { messageOf } from '#shared/errors';
+import { merge } from '#shared/merge';
 import type { Game } from '../game/prepare.ts';
 import { type Refusal, refuse } from '../ports/calls.ts';
 import type { Store } from '../ports/ports.ts';
@@ -51,7 +52,7 @@ export function openPlayerData(
 export function load(room: Room, record: PlayerRecord): LoadedPlayer | Refusal {
   try {
     const data = openPlayerData(room.game, record);
-    const player = new LoadedPlayer({ ...record, data });
+    const player = new LoadedPlayer(data === record.data ? record : merge(record, { data }));
     if (!isUnchanged(record.data, data)) player.saved = record;
     room.holds.cancel(record.id);
     room.saves.recordLoad(record);

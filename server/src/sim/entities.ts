@@ -75,7 +75,9 @@ export class Entities {
     const restore = (record: EntityRecord) => this.restore(record);
     const takeOut = (entity: LiveEntity) => this.#takeOut(entity);
     const refile = (entity: LiveEntity) => this.#refile(entity);
-    this.markers = new Markers(merge(given, { live: this.live, place: (at: Marker) => this.#place(at) }));
+    this.markers = new Markers(
+      merge(given, { live: this.live, place: (at: Marker) => this.#place(at) }),
+    );
     this.followers = new Followers(merge(given, { restore, takeOut, refile }));
     this.migrants = new Migrants(merge(given, { restore, takeOut }));
     this.#bodies = new Bodies(given);

@@ -102,7 +102,8 @@ export class Sim {
   constructor(options: SimOptions) {
     const handles = new PlayerHandles(
       merge(options, {
-        followersOf: (player: LoadedPlayer) => this.entities.followers.of(player).map((one) => one.lend()),
+        followersOf: (player: LoadedPlayer) =>
+          this.entities.followers.of(player).map((one) => one.lend()),
       }),
     );
     const rewind = (this.#rewind = new Rewind(options));

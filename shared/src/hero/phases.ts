@@ -1,4 +1,5 @@
 // What a hero does outside `playing`: it follows a script, and takes no input.
+import { merge } from '../merge.ts';
 import { roundToWire } from '../movement/body.ts';
 import { directionOf } from '../movement/direction.ts';
 import { fall, jumpSpeed } from '../movement/platformer.ts';
@@ -20,7 +21,7 @@ export function startLeaving(hero: Hero, ticks: number, gate?: Gate): void {
 
 export function stepPhase(hero: Hero, scene: Scene, rules: Rules, all?: readonly Solid[]): void {
   // A script stands on solids but passes their sides, so that none can block an entrance.
-  const solids = all?.map((solid) => ({ ...solid, oneWay: true }));
+  const solids = all?.map((solid) => merge(solid, { oneWay: true }));
   if (hero.phase === Phase.leaving) {
     // At zero it stands frozen until the server moves it on or brings it back.
     if (hero.countdown === 0) return;

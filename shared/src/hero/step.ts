@@ -70,11 +70,12 @@ function play(
   const { scene, rules, closed, step, solids } = surroundings;
   const input = frame ?? NO_INPUT;
   const size = heroSize(scene, rules);
-  const barriers = barriersOf(scene, boxAt(hero, size), (gate) => closed.has(gate.id));
+  const barriers =
+    closed.size > 0 ? barriersOf(scene, boxAt(hero, size), (gate) => closed.has(gate.id)) : [];
   const path = new Path(surroundings, size, hero, input);
   const space = new Space(scene, rules, {
     size,
-    walls: barriers.map(({ area }) => area),
+    walls: barriers.length > 0 ? barriers.map(({ area }) => area) : undefined,
     solids,
     edges: 'hero',
     onMoved: (at) => path.extend(at),
@@ -85,8 +86,7 @@ function play(
   roundToWire(hero);
   path.extend(hero);
 
-  const box = boxAt(hero, size);
-  if (hero.quiet) hero.quiet = staysQuiet(hero, scene, box, frame);
+  if (hero.quiet) hero.quiet = staysQuiet(hero, scene, boxAt(hero, size), frame);
   if (path.met === 'hazard') {
     startLeaving(hero, waitTicks(rules, rules.timing.respawn));
     return { type: 'hazard' };
@@ -97,7 +97,9 @@ function play(
     startLeaving(hero, waitTicks(rules, rules.timing.leaving), gate);
     return { type: 'gate', gate };
   }
-  const pushed = gate ?? barriers.find(({ area }) => pushes(box, input, rising, rules, area))?.gate;
+  const pushed =
+    gate ??
+    barriers.find(({ area }) => pushes(boxAt(hero, size), input, rising, rules, area))?.gate;
   return pushed && { type: 'pushed', gate: pushed };
 }
 

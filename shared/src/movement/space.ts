@@ -28,6 +28,8 @@ export interface SpaceOptions {
   onMoved?: (at: Point) => void;
 }
 
+const NO_WALLS: readonly Rect[] = [];
+
 /** Whole pixels, so that a body against a wall is at a position that a float32 holds exactly. */
 export function heroSize(scene: Scene, { tuning }: Rules): Size {
   return {
@@ -58,7 +60,7 @@ export class Space {
     this.#options = options;
     this.#terrain = terrainOf(scene, rules.view, options.edges === 'open');
     this.#roams = options.edges === 'hero' && scene.beside !== undefined;
-    const { walls = [] } = options;
+    const { walls = NO_WALLS } = options;
     this.#walls = this.#roams ? walls.concat(this.#terrain.fences) : walls;
   }
 
@@ -98,7 +100,7 @@ export class Space {
   /** Whether the grid has something to stand on right under `at`. Gates, edges and entities do not count. */
   onGround(at: Point): boolean {
     const { cells, slopes } = this.#terrain;
-    if (sweepY(cells, [], this.size, at, 1, false) === at.y) return true;
+    if (sweepY(cells, NO_WALLS, this.size, at, 1, false) === at.y) return true;
     return slopes?.limitY(boxAt(at, this.size), at.y + 1, false) === at.y;
   }
 

@@ -140,7 +140,8 @@ function buildGate(id: string, definition: GateDefinition, spots: Spots): Gate {
   const y = Math.min(...cells.map((cell) => cell.y));
   const width = Math.max(...cells.map((cell) => cell.x + cell.width)) - x;
   const height = Math.max(...cells.map((cell) => cell.y + cell.height)) - y;
-  const target = to === undefined ? null : { ...readTarget(to), ...(key !== undefined && { key }) };
+  const target = to === undefined ? null : readTarget(to);
+  if (target && key !== undefined) target.key = key;
   return { id, side, area: { x, y, width, height }, to: target, ...fields };
 }
 

@@ -1,3 +1,4 @@
+import { merge } from '../merge.ts';
 import type { Art } from './art.ts';
 import { firesOnTouch, type Gate, type GateTarget } from './gate.ts';
 import { overlaps, type Rect, type Size } from './geometry.ts';
@@ -70,5 +71,5 @@ export function findMarker(scene: Scene, id: string): Marker | undefined {
 /** The scene as it is in one of its variants. The empty name is the scene itself. */
 export function withVariant(scene: Scene, name: string): Scene {
   const variant = scene.variants?.[name];
-  return variant ? { ...scene, ...variant } : scene;
+  return variant ? merge(scene, variant) : scene;
 }

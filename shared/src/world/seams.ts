@@ -1,4 +1,5 @@
 // Which gates are seams, and what each scene has beyond them.
+import { merge } from '../merge.ts';
 import { type Gate, OUTWARD } from './gate.ts';
 import { clamp, gapBetween, overlaps, type Point, type Rect } from './geometry.ts';
 import type { Grid } from './grid.ts';
@@ -39,10 +40,10 @@ export class SeamFinder {
   complete(scene: Scene): Scene {
     const own = this.#seamsOf(scene);
     if (own.length === 0 && !scene.gates.some(({ seam }) => seam)) return scene;
-    const gates = scene.gates.map((gate) => {
-      return { ...gate, seam: own.some((seam) => seam.gate === gate) || undefined };
+    const gates = Array.from(scene.gates, (gate) => {
+      return merge(gate, { seam: own.some((seam) => seam.gate === gate) || undefined });
     });
-    return { ...scene, gates, beside: own.length > 0 ? this.#layOut(scene) : undefined };
+    return merge(scene, { gates, beside: own.length > 0 ? this.#layOut(scene) : undefined });
   }
 
   /** Why a gate that was meant to be a seam is not one. */
@@ -173,9 +174,9 @@ export function withGridsBeside(scene: Scene, gridOf: (id: string) => Grid | und
   if (!scene.beside?.some((neighbour) => gridOf(neighbour.scene))) return scene;
   const beside = scene.beside.map((neighbour) => {
     const grid = gridOf(neighbour.scene);
-    return grid ? { ...neighbour, grid, part: neighbour } : neighbour;
+    return grid ? merge(neighbour, { grid, part: neighbour }) : neighbour;
   });
-  return { ...scene, beside };
+  return merge(scene, { beside });
 }
 
 type End = [scene: Scene, gate: Gate];

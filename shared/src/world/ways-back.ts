@@ -1,3 +1,4 @@
+import { merge } from '../merge.ts';
 import { BACKWARD, type Gate } from './gate.ts';
 import { findGate, type Scene } from './scene.ts';
 import type { World } from './world.ts';
@@ -13,11 +14,11 @@ export function withWaysBack(world: World): World {
     const reverse = effect.endsWith(BACKWARD)
       ? effect.slice(0, -BACKWARD.length)
       : effect + BACKWARD;
-    return { ...gate, effect: reverse, effectSeconds: gate.effectSeconds ?? effectSeconds };
+    return merge(gate, { effect: reverse, effectSeconds: gate.effectSeconds ?? effectSeconds });
   };
   const scenes = [...world.scenes].map(([id, scene]): [string, Scene] => [
     id,
-    { ...scene, gates: scene.gates.map((gate) => complete(scene, gate)) },
+    merge(scene, { gates: Array.from(scene.gates, (gate) => complete(scene, gate)) }),
   ]);
   return { ...world, scenes: new Map(scenes) };
 }
