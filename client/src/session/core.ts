@@ -1,7 +1,6 @@
 // The client's side of the protocol. It has no socket, clock or randomness of its own.
 import type { Ban } from '#shared/accounts';
 import type { Contact } from '#shared/hero/step';
-import { merge } from '#shared/merge';
 import { type Input, NO_INPUT } from '#shared/movement/body';
 import type { Step } from '#shared/movement/space';
 import type { Gathering, Party } from '#shared/party';
@@ -17,6 +16,7 @@ import {
   type UnstickTo,
 } from '#shared/protocol';
 import { DEFAULT_RULES } from '#shared/rules';
+import { merge } from '#shared/shapes';
 import { Emitter } from './emitter.ts';
 import { Entrance, type Waiting } from './entrance.ts';
 import { Feed } from './feed.ts';

@@ -1,5 +1,5 @@
 import { copyFields, type Hero, waitingHero } from '#shared/hero/hero';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import type { Point } from '#shared/world/geometry';
 import type { SessionLimits } from './limits.ts';
 import type { SyncedHero, SyncedRoom } from './ports.ts';

@@ -1,7 +1,7 @@
 // Step 0 of a crossing: links made early, to the rooms that a hero is near or sees across seams.
 import { Phase } from '#shared/hero/hero';
-import { merge } from '#shared/merge';
 import { CloseCode } from '#shared/protocol';
+import { merge } from '#shared/shapes';
 import { isKeyed } from '#shared/world/keys';
 import type { Arrival, Call } from '../ports/calls.ts';
 import { ownerOf, type RoomKey, sceneOf } from '../ports/records.ts';

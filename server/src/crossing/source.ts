@@ -1,8 +1,8 @@
 // The source's side of a crossing: hold, commit, arrive. The players are `leaving` all the while.
-import { merge } from '#shared/merge';
 import { CloseCode } from '#shared/protocol';
 import { isSafe } from '#shared/movement/spots';
 import { toTicks } from '#shared/rules';
+import { merge } from '#shared/shapes';
 import { type Arrival, type Call, type Refusal, refuse, type Trip } from '../ports/calls.ts';
 import type { CrossingTrace } from '../ports/ports.ts';
 import { keyOf, type PlayerRecord, type RoomKey, roomKey, sceneOf } from '../ports/records.ts';

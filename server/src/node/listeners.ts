@@ -1,6 +1,6 @@
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import type { NewsId } from '#shared/protocol';
+import { merge } from '#shared/shapes';
 import { drawnId } from '#shared/world/keys';
 import type { Audience, Batch, Bookmark, NewsItem, Unsent } from '../ports/news.ts';
 import type { Clock } from '../ports/ports.ts';

@@ -1,7 +1,7 @@
 import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import { PROTOCOL } from '#shared/protocol';
+import { merge } from '#shared/shapes';
 import { isGenerated } from '#shared/world/keys';
 import { drainRoom } from '../crossing/drain.ts';
 import type { Host } from '../crossing/host.ts';

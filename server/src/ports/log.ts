@@ -1,4 +1,4 @@
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import type { Log } from './ports.ts';
 
 /** A log that adds these facts to every line. */

@@ -1,6 +1,6 @@
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import { CloseCode, type LinkMessage, type Seat } from '#shared/protocol';
+import { merge } from '#shared/shapes';
 import type { Clock, Connection } from '../ports/ports.ts';
 import type { RoomKey } from '../ports/records.ts';
 import type { Players } from '../sim/player.ts';

@@ -1,6 +1,6 @@
 // Taking a player's record into a room's memory.
 import { messageOf } from '#shared/errors';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import type { Game } from '../game/prepare.ts';
 import { type Refusal, refuse } from '../ports/calls.ts';
 import type { Store } from '../ports/ports.ts';

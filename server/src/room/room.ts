@@ -1,8 +1,8 @@
 import { messageOf } from '#shared/errors';
 import type { Hero } from '#shared/hero/hero';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import { CloseCode, type Cue, type GameMessage, PROTOCOL } from '#shared/protocol';
+import { merge } from '#shared/shapes';
 import type { Gate } from '#shared/world/gate';
 import type { Scene } from '#shared/world/scene';
 import type { GameServer } from '../game/api.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '#shared/errors';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import type { Clock, Log, Observer, Store } from '../ports/ports.ts';
 import {
   type Erasure,

@@ -1,6 +1,6 @@
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import { Solidity } from '#shared/movement/solids';
+import { merge } from '#shared/shapes';
 import { boxAt, footOf, overlaps, type Point, type Rect } from '#shared/world/geometry';
 import type { Gate } from '#shared/world/gate';
 import type { Marker } from '#shared/world/scene';

@@ -2,7 +2,7 @@
 import { messageOf } from '#shared/errors';
 import { Phase } from '#shared/hero/hero';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import { boxAt, clamp, type Point } from '#shared/world/geometry';
 import { Cell } from '#shared/world/grid';
 import { DataError } from '../game/data.ts';

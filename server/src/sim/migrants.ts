@@ -2,12 +2,12 @@
 import { placeAlong } from '#shared/hero/entry';
 import { seamPassedBy, wallAt } from '#shared/hero/seam';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
 import { Space } from '#shared/movement/space';
 import { groundUnder, nearestFreeSpot } from '#shared/movement/spots';
 import { isOnMap } from '#shared/movement/terrain';
 import { RecentlyUsed } from '#shared/recently-used';
 import { toTicks } from '#shared/rules';
+import { merge } from '#shared/shapes';
 import { firesOnTouch, type Gate, OUTWARD } from '#shared/world/gate';
 import {
   boxAt,

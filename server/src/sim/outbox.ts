@@ -1,5 +1,5 @@
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import { MailError } from '../game/mail.ts';
 import type { Outgoing } from '../ports/mail.ts';
 import type { Letter, Mail, Mailbox, RoomKey, Stamp } from '../ports/records.ts';

@@ -1,12 +1,12 @@
 // Turns a saved place into a hero, also when the world has been edited since.
 import { type Approach, heroAtGate, heroAtPoint } from '#shared/hero/entry';
 import { type Hero, waitingHero } from '#shared/hero/hero';
-import { merge } from '#shared/merge';
 import { bodyOf } from '#shared/movement/body';
 import { heroSize, type Space } from '#shared/movement/space';
 import { isOnMap } from '#shared/movement/terrain';
 import type { Cue } from '#shared/protocol';
 import type { Rules } from '#shared/rules';
+import { merge } from '#shared/shapes';
 import { boxAt, footOf, type Point } from '#shared/world/geometry';
 import { Cell } from '#shared/world/grid';
 import { drawnScene, isKeyed } from '#shared/world/keys';

@@ -1,7 +1,7 @@
 // A player's life in a room, as one state machine.
 import { type Hero, Phase } from '#shared/hero/hero';
-import { merge } from '#shared/merge';
 import { type Input, NO_INPUT } from '#shared/movement/body';
+import { merge } from '#shared/shapes';
 import type { Point } from '#shared/world/geometry';
 import type { Passage } from '../ports/calls.ts';
 import type { Move, Place, PlayerRecord } from '../ports/records.ts';

@@ -1,6 +1,6 @@
 import { CompiledQuery, type Kysely, sql } from 'kysely';
 import type { Limits } from '#shared/limits';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import type { EntityRows } from '../ports/entities.ts';
 import type { Failed } from '../ports/mail.ts';
 import type { ClusterView, Store } from '../ports/ports.ts';

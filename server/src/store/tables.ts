@@ -1,6 +1,6 @@
 // The database's tables, and how records lie in them.
 import { messageOf } from '#shared/errors';
-import { merge } from '#shared/merge';
+import { merge } from '#shared/shapes';
 import {
   afterMoves,
   type Mailbox,

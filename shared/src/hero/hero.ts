@@ -1,7 +1,8 @@
 import { type Body, snap } from '../movement/body.ts';
 import { directionOf } from '../movement/direction.ts';
+import { keepShapeOf } from '../shapes.ts';
 import type { Side } from '../world/gate.ts';
-import { boxAt, type Point } from '../world/geometry.ts';
+import type { Point } from '../world/geometry.ts';
 
 export const Phase = { playing: 0, leaving: 1, waiting: 2, entering: 3, dropping: 4 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
@@ -75,10 +76,7 @@ export function waitingHero(at: Point, facing: number, visit: number): Hero {
   };
 }
 
-// V8 keeps a field as a whole number until it meets a fraction there, and then drops all the code that
-// it has compiled for such objects. So it meets them now, and not at the first jump on a busy node.
-Object.assign(waitingHero({ x: 0.5, y: 0.5 }, 1, 0), { vx: 0.5, vy: 0.5 });
-boxAt({ x: 0.5, y: 1 }, { width: 0.5, height: 0.5 });
+keepShapeOf(Object.assign(waitingHero({ x: 0.5, y: 0.5 }, 0.5, 0), { vx: 0.5, vy: 0.5 }));
 
 /** A hero's plain fields, with the looser types that the schema gives them. */
 export type Fields = {

@@ -1,11 +1,11 @@
 // What a hero does outside `playing`: it follows a script, and takes no input.
-import { merge } from '../merge.ts';
 import { roundToWire } from '../movement/body.ts';
 import { directionOf } from '../movement/direction.ts';
 import { fall, jumpSpeed } from '../movement/platformer.ts';
 import type { Solid } from '../movement/solids.ts';
 import { Space } from '../movement/space.ts';
 import { type Rules, toTicks } from '../rules.ts';
+import { merge } from '../shapes.ts';
 import { findGate, type Scene } from '../world/scene.ts';
 import { type Gate, OUTWARD } from '../world/gate.ts';
 import { type Hero, Landing, Phase } from './hero.ts';

@@ -1,3 +1,5 @@
+import { keepShapeOf } from '../shapes.ts';
+
 /** Pixels, with y growing downward. */
 export interface Point {
   x: number;
@@ -11,6 +13,9 @@ export interface Size {
 
 /** `x` and `y` are the top left corner. */
 export interface Rect extends Point, Size {}
+
+keepShapeOf({ x: 0.5, y: 0.5 });
+keepShapeOf({ x: 0.5, y: 0.5, width: 0.5, height: 0.5 });
 
 export function clamp(value: number, min: number, max: number): number {
   return Math.max(min, Math.min(max, value));

@@ -1,4 +1,4 @@
-import { merge } from '../merge.ts';
+import { merge } from '../shapes.ts';
 import type { Art } from './art.ts';
 import { firesOnTouch, type Gate, type GateTarget } from './gate.ts';
 import { overlaps, type Rect, type Size } from './geometry.ts';

@@ -1,5 +1,5 @@
 // Which gates are seams, and what each scene has beyond them.
-import { merge } from '../merge.ts';
+import { merge } from '../shapes.ts';
 import { type Gate, OUTWARD } from './gate.ts';
 import { clamp, gapBetween, overlaps, type Point, type Rect } from './geometry.ts';
 import type { Grid } from './grid.ts';

@@ -1,4 +1,4 @@
-import { merge } from '../merge.ts';
+import { merge } from '../shapes.ts';
 import { BACKWARD, type Gate } from './gate.ts';
 import { findGate, type Scene } from './scene.ts';
 import type { World } from './world.ts';
