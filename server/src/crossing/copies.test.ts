@@ -1,3 +1,4 @@
+import { defineWorld } from '#shared/world/define-world';
 import { fakeCluster } from '../testing/fake-cluster.ts';
 import { LEFT, RIGHT, twoHalls } from '../testing/worlds.ts';
 import { newPlayer } from './follow.ts';
@@ -47,6 +48,42 @@ test('500 players who rush one gate into a cold scene make exactly 32 copies, an
   expect(holds).toBeLessThan(2000);
   expect(sizes(cluster, 'b')).toEqual(THIRTY_TWO);
   expect(clients.flatMap((client) => client.got('refused'))).toEqual([]);
+});
+
+describe('a crowd near a gate', () => {
+  const hall = (to, row) => ({
+    map: `${row}\n${'#'.repeat(30)}`,
+    gates: { door: { at: 'D', to, onTouch: true } },
+  });
+  const long = defineWorld({
+    scenes: { a: hall('b.door', `@${'.'.repeat(28)}D`), b: hall('a.door', `D${'.'.repeat(29)}`) },
+  });
+  const options = { nodes: 2, limits: { spareLinksPerRoom: 16 } };
+
+  test('finds its copies open and its links made', async () => {
+    const cluster = await fakeCluster({ world: long, timing: 'instant' }, options);
+    const clients = crowd(cluster, 100);
+    await cluster.clock.run(1000);
+    for (const client of clients) client.input = RIGHT;
+    await cluster.clock.until(() => clients.every(({ session }) => session.links.size === 2));
+    expect(sizes(cluster, 'b')).toEqual(Array(7).fill(0));
+    const spares = clients.map(({ session }) => [...session.links].at(-1));
+    await cluster.clock.until(() => clients.every(({ room }) => room.startsWith('b#')));
+    expect(sizes(cluster, 'b')).toEqual([...Array(6).fill(16), 4]);
+    expect(clients.filter(({ session }, i) => session.visit.link !== spares[i])).toEqual([]);
+  });
+
+  test('opens no copy if it only stands there', async () => {
+    const cluster = await fakeCluster({ world: long, timing: 'instant' }, options);
+    for (let i = 0; i < 100; i++) {
+      const player = newPlayer(cluster.game, `p${i}`, `p${i}`);
+      await cluster.store.addPlayer({ ...player, place: { x: 420, y: 16 } });
+    }
+    const clients = crowd(cluster, 100);
+    await cluster.clock.run(6000);
+    expect(sizes(cluster, 'b')).toEqual([0]);
+    expect(clients.filter(({ session }) => session.links.size === 2)).toHaveLength(16);
+  });
 });
 
 describe('the choice among copies', () => {

@@ -120,6 +120,7 @@ type Found<T extends 'link' | 'hold'> =
 /**
  * Makes the call on copies of a scene until one has a place: the preferred ones in order, then
  * one on this node, the lowest with space, and a new one.
+ * A link for one of a crowd goes straight to the copy that is dealt to it.
  * Each room answers for itself, so none is ever over capacity.
  */
 export async function askCopies<T extends 'link' | 'hold'>(
@@ -150,13 +151,15 @@ export async function askCopies<T extends 'link' | 'hold'>(
     passedFor = answer.reason;
     return undefined;
   };
-  for (const room of only ? prefer : [...prefer, ...host.copiesHere(scene), roomKey(scene, 0)]) {
+  const dealt = 'dealt' in call && call.dealt;
+  const usual = only || dealt ? prefer : [...prefer, ...host.copiesHere(scene), roomKey(scene, 0)];
+  for (const room of usual) {
     const found = await ask(room);
     if (found) return found;
   }
   if (only) return { answer: refuse(passedFor) };
 
-  const places = 'travellers' in call ? call.travellers.length : 0;
+  const places = 'travellers' in call ? call.travellers.length : Number(dealt);
   for (let after = 0; tried.size <= limits.copyTries; ) {
     // A copy that has no room for a group may still have room for one.
     const overflow = { type: 'overflow', places, after, full: places <= 1 } as const;

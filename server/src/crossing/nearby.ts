@@ -32,16 +32,33 @@ export function wantedLinks(room: Given, scene: Scene, visit: Visit, link: Link)
   return wanted;
 }
 
+/** The scenes behind the gates that the hero is near, and getting nearer to. */
+export function scenesAhead(room: Given & Pick<Room, 'sim'>, { hero }: Visit): string[] {
+  const scene = room.sim?.state.scene;
+  const { tickRate } = room.game.rules;
+  const next = { x: hero.x + hero.vx / tickRate, y: hero.y + hero.vy / tickRate };
+  return (scene?.gates ?? []).flatMap(({ to, area }) => {
+    const distance = distanceTo(area, hero);
+    const nears = scene && distance <= reachIn(room, scene) && distanceTo(area, next) < distance;
+    return to && nears ? [to.scene] : [];
+  });
+}
+
+/** How far a hero runs in the time for which links are made ahead. */
+function reachIn({ game, limits }: Given, { tile }: Scene): number {
+  return (game.rules.tuning.runSpeed * tile * limits.linkAheadMs) / 1000;
+}
+
 /** The other scenes behind gates that the hero could reach in about a second, nearest first. */
-function behindGates({ game, limits }: Given, scene: Scene, visit: Visit, link: Link) {
-  const reach = (game.rules.tuning.runSpeed * scene.tile * limits.linkAheadMs) / 1000;
+function behindGates(room: Given, scene: Scene, visit: Visit, link: Link) {
+  const reach = reachIn(room, scene);
   const near: { id: string; distance: number }[] = [];
   for (const { id, to, area, seam } of scene.gates) {
     if (!to || seam || to.scene === scene.id) continue;
     const distance = distanceTo(area, visit.hero) * (link.spares.has(to.scene) ? HYSTERESIS : 1);
     if (distance > reach || visit.closed.has(id)) continue;
     // A link shows a room, and one by key may not let this player in.
-    if (!isKeyed(game.world, to.scene)) near.push({ id: to.scene, distance });
+    if (!isKeyed(room.game.world, to.scene)) near.push({ id: to.scene, distance });
   }
   return near.length > 1 ? near.sort((a, b) => a.distance - b.distance) : near;
 }

@@ -9,9 +9,9 @@ import type { Link, Spare } from '../room/link.ts';
 import type { Room } from '../room/room.ts';
 import { exceedsSight, hasDrifted } from '../room/sight.ts';
 import type { Visit } from '../sim/player.ts';
-import { askCopies, choiceOfCopy, isOtherPartys, travellerOf } from './copies.ts';
+import { askCopies, type Choice, choiceOfCopy, isOtherPartys, travellerOf } from './copies.ts';
 import type { Host } from './host.ts';
-import { type Wanted, wantedLinks } from './nearby.ts';
+import { scenesAhead, type Wanted, wantedLinks } from './nearby.ts';
 
 /** A spare link is asked for again this often within its time, so one lost call does not end it. */
 const RENEWALS = 3;
@@ -129,8 +129,19 @@ async function request(
   const viewer = isKeyed(game.world, scene) ? travellerOf(player) : undefined;
   const call: Call<'link'> = { type: 'link', player: player.id, session, viewpoint, place, viewer };
   Object.assign(spare, { use, viewpoint, askedAt: clock.now(), dueAt: Infinity });
-  const choice = choiceOfCopy(room, [player], scene, use !== 'gate') ?? { prefer: [] };
-  const { room: key, answer } = await askCopies<'link'>(host, scene, call, choice);
+  const choice: Choice = choiceOfCopy(room, [player], scene, use !== 'gate') ?? { prefer: [] };
+  let found = await askCopies<'link'>(host, scene, call, choice);
+  // So many are near that a crowd may be coming. Its copies and links should be there before it.
+  const crowded = !found.answer.ok && found.answer.reason === 'busy' && !viewpoint && !choice.only;
+  if (
+    crowded &&
+    !player.leaving &&
+    player.visit === visit &&
+    scenesAhead(room, visit).includes(scene)
+  ) {
+    found = await askCopies<'link'>(host, scene, merge(call, { dealt: true }), { prefer: [] });
+  }
+  const { room: key, answer } = found;
   if (viewpoint) spare.wall = answer.ok ? answer.wall : answer.reason;
   const mayChange = spare.wall !== undefined || (place && game.world.scenes.get(scene)?.variants);
   spare.dueAt = mayChange ? clock.now() + limits.refusalMs : renewalDue(room);

@@ -12,7 +12,7 @@ import { takeSpares } from './prelink.ts';
 export async function answerLink(
   host: Host,
   room: Room,
-  { player, session, viewpoint, place, viewer }: Call<'link'>,
+  { player, session, viewpoint, place, viewer, dealt }: Call<'link'>,
 ): Promise<Answer<'link'>> {
   const { clock, limits, links, holds, saves, sim } = room;
   if (!sim) return refuse(room.unreadable ? 'unreadable-room' : 'missing');
@@ -32,7 +32,9 @@ export async function answerLink(
   if (room.full && !holds.has(player) && !looks) return refuse('full');
   const others = known ? [] : links.spare.filter((link) => !link.viewpoint === !viewpoint);
   if (viewpoint && others.length >= limits.watchersPerRoom) return refuse('full');
-  if (!viewpoint && others.length >= limits.spareLinksPerRoom) return refuse('busy');
+  if (dealt) links.dealtUntil = clock.now() + limits.linkAheadMs;
+  const spokenFor = !known && !dealt && clock.now() < links.dealtUntil;
+  if (!viewpoint && (spokenFor || others.length >= limits.spareLinksPerRoom)) return refuse('busy');
   const adds = place && place.node !== host.id && !holds.has(player);
   if (adds && !host.load.admits(1, false)) return refuse('node-full');
 

@@ -1,5 +1,6 @@
 import { drainRoom } from '../crossing/drain.ts';
 import type { Host } from '../crossing/host.ts';
+import { scenesAhead } from '../crossing/nearby.ts';
 import { sceneOrder } from '../game/scene-order.ts';
 import { copyOf, type RoomKey, sceneOf } from '../ports/records.ts';
 import type { Room } from '../room/room.ts';
@@ -95,13 +96,15 @@ export class Balancer {
   }
 }
 
-/** Its heroes will be put at their last safe positions. */
-function isStill({ state, turns, holds, players }: Room): boolean {
+/** Its heroes will be put at their last safe positions. One who runs at a gate may seem through it already. */
+function isStill(room: Room): boolean {
+  const { state, turns, holds, players } = room;
   if (state !== 'open' || !turns.idle || holds.size > 0) return false;
-  return [...players.shown.values()].every(
-    ({ player, hero, safe }) =>
-      player.state.is === 'online' && player.playing && hero.x === safe.x && hero.y === safe.y,
-  );
+  return [...players.shown.values()].every((visit) => {
+    const { player, hero, safe } = visit;
+    const stands = hero.x === safe.x && hero.y === safe.y && scenesAhead(room, visit).length === 0;
+    return player.state.is === 'online' && player.playing && stands;
+  });
 }
 
 /** Its entities will be put at their markers. A node that is full has to put up with that. */

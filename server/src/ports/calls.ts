@@ -91,6 +91,8 @@ interface RoomCalls {
       place?: { node: string; traveller: Traveller };
       /** A room by key is shown only to one whom it would let in. */
       viewer?: Traveller;
+      /** The player is one of a crowd, and has been dealt a place in this copy. */
+      dealt?: boolean;
     },
     { link?: LinkMessage; wall?: string; variant?: string },
   ];
