@@ -26,7 +26,7 @@ export async function walkEndlessly(rooms: number, count: number, measure = (_cl
       await clock.until(() => walked() >= next);
       // What the fake cluster and its client record for tests is no part of a node.
       errors.push(...logs.splice(0).filter(({ level }) => level !== 'info'));
-      traces.length = bot.inbox.length = 0;
+      traces.length = bot.inbox.length = bot.closeCodes.length = 0;
       bot.rooms.splice(0, bot.rooms.length - 1);
       for (const [id, { room }] of transports) if (room.state === 'closed') transports.delete(id);
     }

@@ -274,6 +274,17 @@ test('one who is moved while offline is asked in too, and a key that only refuse
   expect(world.storedKeys()).toEqual([]);
 });
 
+test('a toll is told the key ahead, and a room that nobody has paid for is not stored', async () => {
+  const world = await start({ onCross: ({ key }) => (key === 'dear' ? 'poor' : undefined) });
+  const ann = await world.join('Ann');
+  const refusal = await world.server.travel(ann.id, house('dear'));
+  expect(refusal).toMatchObject({ arrived: false, reason: 'poor' });
+  await go(world, ann, house('cheap'));
+  await go(world, ann, FIELD);
+  await world.advance(120);
+  expect(world.storedKeys()).toEqual(['house#key:cheap']);
+});
+
 test('a start by key is each player its own, also after its removal', async () => {
   const world = await start({
     world: defineWorld({ scenes: { ...scenes, town: { ...scenes.town, ...keyed } } }),

@@ -85,7 +85,7 @@ class Crossing {
     if (!held.ok) return held;
     // Past this line nothing can be taken back, so do not join a write that is already in trouble.
     if (saves.failing || !saves.accepting) return refuse('unavailable');
-    const unpaid = this.#room.sim?.takeTolls({ ...this.#departure, trip: this.#trip });
+    const unpaid = this.#takeTolls();
     if (unpaid !== undefined) return this.#callOff(held, unpaid);
     if (!(await this.#commit(held.room, held.life))) return refuse('interrupted');
 
@@ -193,6 +193,10 @@ class Crossing {
     return choice;
   }
 
+  #takeTolls(): string | undefined {
+    return this.#room.sim?.takeTolls({ leavers: this.#departure.leavers, trip: this.#trip });
+  }
+
   /** Gives the places back, or those who cannot pay would keep others out of the target. */
   #callOff({ room, hold }: Held, reason: string): Refusal {
     const players = this.#group.map(({ id }) => id);
@@ -291,7 +295,7 @@ class Crossing {
   async #withinRoom(): Promise<Outcome> {
     const room = this.#room;
     if (!room.saves.accepting) return refuse('unavailable');
-    const unpaid = room.sim?.takeTolls(this.#departure);
+    const unpaid = this.#takeTolls();
     if (unpaid !== undefined) return refuse(unpaid);
     if (!(await this.#commit(room.key))) return refuse('interrupted');
     const exits = this.#group.map(({ visit }) =>

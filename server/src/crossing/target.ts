@@ -91,7 +91,7 @@ export async function answerHold(
     if (refusal) return refusal;
     if (call.seam && room.sim.blocks(call.seam)) return refuse('blocked');
     host.load.add(needed);
-    if (room.here.key !== undefined) room.lifetime?.occupied();
+    if (room.here.key !== undefined) room.lifetime?.promise();
     hold = holds.mint(call.crossing, ids, clock.now() + limits.holdMs);
   }
   const invitations = call.travellers.map(async ({ id, session, online }) =>
@@ -100,8 +100,9 @@ export async function answerHold(
   return { ok: true, hold, links: await Promise.all(invitations), life: room.here.life };
 }
 
-export function answerRelease({ holds }: Room, call: Call<'release'>): Answer<'release'> {
-  for (const player of call.players) holds.redeem(call.hold, player);
+export function answerRelease(room: Room, call: Call<'release'>): Answer<'release'> {
+  const freed = call.players.filter((player) => room.holds.redeem(call.hold, player));
+  if (freed.length > 0 && room.here.key !== undefined) room.lifetime?.callOff();
   return { ok: true };
 }
 

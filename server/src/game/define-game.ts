@@ -262,6 +262,8 @@ interface Definition<P, R, M, G, W, C, L, E, T extends MailTypes> {
       cause: 'gate' | 'script' | 'friend';
       gate: Gate | undefined;
       to: string;
+      /** Of the room ahead, if that is a room by key. */
+      key: string | undefined;
     }
   >;
   /** The hero has been placed, and is waiting. */

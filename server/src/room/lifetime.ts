@@ -26,6 +26,8 @@ export class Lifetime {
   #inhabitedUntil = 0;
   /** A room by key that has only just been made, and has let nobody in. */
   #unused: boolean;
+  /** Crossings that were promised a place, and have not been called off. Any may have committed. */
+  #promised = 0;
   #ended = false;
   /** Stands for the question in flight, whose answer an arrival makes void. */
   #asking: object | undefined;
@@ -58,6 +60,15 @@ export class Lifetime {
     this.#unused = false;
   }
 
+  promise(): void {
+    this.#until = this.#asking = undefined;
+    this.#promised++;
+  }
+
+  callOff(): void {
+    this.#promised--;
+  }
+
   /** A player's connection has ended in the room. */
   noteDrop(): void {
     this.#inhabitedUntil = this.#given.clock.now() + this.#given.limits.keepInhabitedMs;
@@ -79,7 +90,8 @@ export class Lifetime {
     if (keyOf(this.#key) !== undefined) {
       // Or every key that was ever tried would be stored. The rooms around a map may have seen it.
       const unusedMs = isGenerated(this.#key) ? limits.unusedMapMs : 0;
-      const keepMs = this.#unused ? Math.min(unusedMs, this.#keepMs() ?? 0) : this.#keepMs();
+      const unused = this.#unused && this.#promised === 0;
+      const keepMs = unused ? Math.min(unusedMs, this.#keepMs() ?? 0) : this.#keepMs();
       return this.#run(Math.max(limits.keepLeastMs, this.#inhabitedUntil - clock.now()), keepMs);
     }
     const asking = (this.#asking = {});

@@ -3,6 +3,7 @@ import { drawnId } from '#shared/world/keys';
 import { findGate } from '#shared/world/scene';
 import type { GameRoom } from '../game/api.ts';
 import type { Game } from '../game/prepare.ts';
+import { keyOf } from '../ports/records.ts';
 import type { Hooks } from './hooks.ts';
 import type { Departure } from './intents.ts';
 import type { PlayerHandles } from './player-handle.ts';
@@ -33,6 +34,7 @@ export function takeTolls(
     room,
     cause,
     to: drawnId(trip.scene),
+    key: trip.room && keyOf(trip.room),
     gate: findGate(room.scene, trip.gate ?? ''),
   };
   const payAll = () => {

@@ -29,8 +29,11 @@ const known = {
 /** With `alone`, as if the scene had no seams. */
 export function terrainOf(scene: Scene, view: Rules['view'], alone = false): Terrain {
   const beside = alone ? undefined : scene.beside;
+  const { grid } = scene;
+  // Not worth a place in the table, which would grow with every generated map that is checked.
+  if (!beside && !grid.slopes) return { cells: grid, bounded: grid, slopes: undefined, fences: [] };
   // Scenes are copied freely, and their grids are not.
-  const key = beside ? scene : scene.grid;
+  const key = beside ? scene : grid;
   let terrain = known[view].get(key);
   if (!terrain) known[view].set(key, (terrain = build({ ...scene, beside }, view)));
   return terrain;

@@ -10,7 +10,7 @@ import { Breach } from './promises.ts';
 
 const KEEP_MS = 300;
 const SETTLING_MS = 6000;
-const [CLUB, INN] = ['club\0#', 'inn'];
+export const [CLUB, INN] = ['club\0#', 'inn'];
 /** The club never lets this player in. */
 const STRANGER = 'p4';
 

@@ -1,6 +1,7 @@
 // Any of the other games, with coins that also travel by mail. Each letter holds one coin.
 import { z } from 'zod';
 import type { AnyGame } from '../../game/define-game.ts';
+import { CLUB, INN } from './key-play.ts';
 import { PLANNED } from './troubled-game.ts';
 
 export const ERRANDS = ['gift', 'letter', 'timer', 'cancel', 'pot', 'prize'] as const;
@@ -8,7 +9,8 @@ export const ERRANDS = ['gift', 'letter', 'timer', 'cancel', 'pot', 'prize'] as 
 const players = ['p1', 'p2', 'p3', 'p4'];
 const pick = (room, items) => items[Math.floor(room.random() * items.length)];
 /** For parties, `b` is private and has no such address. */
-const anywhere = (room) => ({ scene: pick(room, ['a', 'c']) });
+const SHARED = [{ scene: 'a' }, { scene: 'c' }];
+const KEYED = [{ scene: 'a' }, { scene: 'b', key: INN }, { scene: 'c', key: CLUB }];
 
 /** Numbered, so that the world's data can tell whether each player's come in order. */
 function payPot(edit, player, to?: string) {
@@ -22,9 +24,9 @@ const errands = {
     edit(player).coins--;
     edit.give(pick(room, players), 'coin');
   },
-  letter(edit, room) {
+  letter(edit, room, _player, addresses) {
     edit(room).chest--;
-    edit.post(anywhere(room), 'coin', pick(room, [0, 0, 1, 2]));
+    edit.post(pick(room, addresses), 'coin', pick(room, [0, 0, 1, 2]));
   },
   // A timer that is replaced hands its coin on.
   timer(edit, room) {
@@ -42,6 +44,7 @@ const errands = {
 };
 
 export function withMail(game: AnyGame): AnyGame {
+  const addresses = game.keys ? KEYED : SHARED;
   return {
     ...game,
     global: {
@@ -67,7 +70,7 @@ export function withMail(game: AnyGame): AnyGame {
         schema: z.int(),
         handle({ room, payload: hops }) {
           room.update((edit) =>
-            hops > 0 ? edit.post(anywhere(room), 'coin', hops - 1) : edit(room).chest++,
+            hops > 0 ? edit.post(pick(room, addresses), 'coin', hops - 1) : edit(room).chest++,
           );
           if (room.random() < 0.1) throw PLANNED;
         },
@@ -88,7 +91,7 @@ export function withMail(game: AnyGame): AnyGame {
       errand: {
         schema: z.enum(ERRANDS),
         handle: ({ room, player, payload }) =>
-          room.update((edit) => errands[payload](edit, room, player)),
+          room.update((edit) => errands[payload](edit, room, player, addresses)),
       },
     },
     onTick(context) {

@@ -29,9 +29,9 @@ const THEMES = ['parties', 'deploy', 'rewind', 'full', 'unreadable', 'plain'] as
 /** One seed in five of each theme. */
 export const hasMail = (seed: number) => Math.floor(seed / THEMES.length) % 5 === 1;
 
-/** Most of the seeds that have neither mail nor a trouble of their own. */
+/** Most of the seeds that have no trouble of their own. One in four of these has mail too. */
 export const hasKeys = (seed: number) =>
-  THEMES[seed % THEMES.length] === 'plain' && Math.floor(seed / THEMES.length) % 5 > 1;
+  THEMES[seed % THEMES.length] === 'plain' && Math.floor(seed / THEMES.length) % 5 > 0;
 
 /** One seed in thirteen, so that it meets every theme, with seams and without. */
 export const hasTalk = (seed: number) => seed % 13 === 3;
@@ -39,6 +39,9 @@ export const hasTalk = (seed: number) => seed % 13 === 3;
 /** One seed in eleven, of those that count nothing else which an erasure would take along. */
 export const hasAccounts = (seed: number) =>
   seed % 11 === 4 && !hasMail(seed) && !hasKeys(seed) && !hasTalk(seed);
+
+/** One seed in seven has so few spare links that two players are a crowd. */
+const hasCrowds = (seed: number) => seed % 7 === 5;
 
 const prepared = new Map<string, Map<object, Game>>();
 
@@ -70,6 +73,8 @@ export class Simulation {
   readonly #versions: Game[];
   /** The gifts that have been confirmed since the database last went back. */
   #given: string[] = [];
+  /** Links that were asked for as one of a crowd. */
+  #dealt = 0;
   /** Each waits for the worst moment at which to cut a client off, and says when it has. */
   readonly #ambushes = new Set<() => boolean>();
 
@@ -90,7 +95,8 @@ export class Simulation {
       hasKeys(seed) ? keyGame : game,
     ];
     this.#versions = versions.map((version) => prepare(version, extras));
-    this.cluster = new FakeCluster(this.#versions[0], LIMITS, seed);
+    const limits = hasCrowds(seed) ? { ...LIMITS, spareLinksPerRoom: 1 } : LIMITS;
+    this.cluster = new FakeCluster(this.#versions[0], limits, seed);
     this.#promises = new Promises(this.cluster, parties, hasAccounts(seed));
     this.#dice = this.cluster.dice;
     this.#network = new Network(this.cluster, this.#dice);
@@ -110,10 +116,11 @@ export class Simulation {
     };
   }
 
-  /** What only parties, seams, mail, entities, keys, talk and accounts do, counted. */
+  /** What only crowds, parties, seams, mail, entities, keys, talk and accounts do, counted. */
   get partyCounts() {
     const { parties, seams, mail, entities } = this.#promises;
     return {
+      dealt: this.#dealt,
       ...parties?.counts,
       ...seams.counts,
       ...mail?.counts,
@@ -212,7 +219,12 @@ export class Simulation {
   #addNode(): void {
     this.cluster.game = this.#dice.pick(this.#versions);
     const small = this.#theme === 'full' && this.#dice.chance(0.6);
-    this.cluster.addNode({ limits: small ? { playersPerNode: 1 } : {} });
+    const { router } = this.cluster.addNode({ limits: small ? { playersPerNode: 1 } : {} });
+    const call = router.call.bind(router);
+    router.call = (room, request, ms) => {
+      if ('dealt' in request) this.#dealt++;
+      return call(room, request, ms);
+    };
   }
 
   /** As if a version that no node runs had saved it. */

@@ -32,12 +32,13 @@ test('the five promises hold through 2,000 seeds', async () => {
     expired,
     bans,
     erasures,
+    dealt,
     ...totals
   } = JSON.parse(stdout);
   expect(
     Math.min(together, joined, reset, rewind, roomsMoved, timers, removed, expired, bans, erasures),
   ).toBeGreaterThan(50);
-  expect(Math.min(followed, wandered)).toBeGreaterThan(200);
+  expect(Math.min(followed, wandered, dealt)).toBeGreaterThan(200);
   expect(Object.keys(totals)).toHaveLength(21);
   expect(Math.min(...Object.values(totals))).toBeGreaterThan(1000);
 }, 300_000);
