@@ -14,6 +14,7 @@ import {
 import type { Scene } from '#shared/world/scene';
 import type { Gait } from '../../game/gait.ts';
 import type { Game } from '../../game/prepare.ts';
+import { ownerOf, type RoomKey } from '../../ports/records.ts';
 import type { SceneState } from '../scene-state.ts';
 import { findExit } from './find-exit.ts';
 import { findPath } from './find-path.ts';
@@ -33,6 +34,7 @@ export interface Mover extends Point, Size {
 }
 
 interface Given {
+  key: RoomKey;
   game: Game;
   limits: Limits;
   state: SceneState;
@@ -83,7 +85,8 @@ export class Paths {
     const key = JSON.stringify([goal, ...exits.map(({ id }) => id)]);
     let exit = this.#exits.get(key);
     if (exit === undefined) {
-      const asked = { game, from: state.scene, exits, goal, mostGates: limits.routeGates };
+      const owner = ownerOf(this.#given.key);
+      const asked = { game, from: state.scene, owner, exits, goal, mostGates: limits.routeGates };
       exit = (yield* findExit(asked)) ?? null;
       this.#exits.set(key, exit);
     }

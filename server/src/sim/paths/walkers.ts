@@ -7,6 +7,7 @@ import type { Goal, Progress } from '../../game/api.ts';
 import { DataError } from '../../game/data.ts';
 import type { Gait } from '../../game/gait.ts';
 import type { Game } from '../../game/prepare.ts';
+import type { RoomKey } from '../../ports/records.ts';
 import type { Players } from '../player.ts';
 import type { SceneState } from '../scene-state.ts';
 import type { Trails } from '../trails.ts';
@@ -14,6 +15,7 @@ import { type Mover, Paths } from './paths.ts';
 import { type Aim, Walker } from './walker.ts';
 
 interface Given {
+  key: RoomKey;
   game: Game;
   limits: Limits;
   state: SceneState;
