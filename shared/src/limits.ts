@@ -47,11 +47,11 @@ export const DEFAULT_LIMITS = {
   queuedMessages: 64,
   /** Links of one player to rooms that it may enter soon. */
   spareLinks: 2,
-  /** Such links to one room. Further players get a seat when they cross. */
+  /** Such links to one room. Further players get a seat when they cross or, in a crowd that will fill it, a link to another copy. */
   spareLinksPerRoom: 64,
   /** A spare link that is not asked for again in this time is closed. */
   spareMs: 12_000,
-  /** How long before a running hero would reach a gate its link is made. */
+  /** How long before a running hero would reach a gate its link is made. From then on its room does not move to another node. */
   linkAheadMs: 1250,
 
   // Seams

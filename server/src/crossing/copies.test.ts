@@ -73,7 +73,30 @@ describe('a crowd near a gate', () => {
     expect(clients.filter(({ session }, i) => session.visit.link !== spares[i])).toEqual([]);
   });
 
-  test('opens no copy if it only stands there', async () => {
+  test('that fits into one copy stays together, however few get a link', async () => {
+    const cluster = await fakeCluster({ world: long, timing: 'instant', capacity: 50 }, options);
+    const clients = crowd(cluster, 40);
+    await cluster.clock.run(1000);
+    for (const client of clients) client.input = RIGHT;
+    await cluster.clock.until(() => clients.every(({ room }) => room.startsWith('b#')));
+    expect(sizes(cluster, 'b')).toEqual([40]);
+  });
+
+  test('that comes in two waves is dealt no place twice', async () => {
+    const cluster = await fakeCluster({ world: long, timing: 'instant', capacity: 4 }, options);
+    const clients = crowd(cluster, 40);
+    await cluster.clock.run(1000);
+    for (const wave of [clients.slice(0, 22), clients.slice(22)]) {
+      for (const client of wave) client.input = RIGHT;
+      await cluster.clock.run(300);
+    }
+    await cluster.clock.until(() => clients.every(({ session }) => session.links.size === 2));
+    const rooms = cluster.nodes.flatMap((node) => [...node.rooms.values()]);
+    const further = rooms.filter(({ key }) => /^b#[1-9]/.test(key));
+    expect(further.map(({ links }) => links.size)).toEqual(Array(6).fill(4));
+  });
+
+  test('that only stands there opens no copy, and sends no runner elsewhere', async () => {
     const cluster = await fakeCluster({ world: long, timing: 'instant' }, options);
     for (let i = 0; i < 100; i++) {
       const player = newPlayer(cluster.game, `p${i}`, `p${i}`);
@@ -83,6 +106,9 @@ describe('a crowd near a gate', () => {
     await cluster.clock.run(6000);
     expect(sizes(cluster, 'b')).toEqual([0]);
     expect(clients.filter(({ session }) => session.links.size === 2)).toHaveLength(16);
+    const ann = await cluster.join('ann');
+    await ann.go(RIGHT);
+    expect(ann.room).toBe('b#0');
   });
 });
 

@@ -47,6 +47,7 @@ async function start(more = {}) {
   const world = new SimulatedWorld(cluster);
   await world.start(2);
   return Object.assign(world, {
+    nodes: cluster.nodes,
     storedKeys: () => [...cluster.store.rooms.keys()].filter((key) => key.includes('#key:')),
   });
 }
@@ -283,6 +284,22 @@ test('a toll is told the key ahead, and a room that nobody has paid for is not s
   await go(world, ann, FIELD);
   await world.advance(120);
   expect(world.storedKeys()).toEqual(['house#key:cheap']);
+});
+
+test('a new room is kept for one whose crossing was committed, and who never arrived', async () => {
+  const world = await start();
+  const ann = await world.join('Ann');
+  let lost = ['arrive', 'enter'];
+  for (const { router } of world.nodes) {
+    const call = router.call.bind(router);
+    router.call = async (to, request, ms) =>
+      lost.includes(request.type) ? { ok: false, reason: 'unavailable' } : call(to, request, ms);
+  }
+  expect(await world.server.travel(ann.id, house('a'))).toEqual({ arrived: true });
+  ann.leave();
+  await world.advance(130);
+  lost = [];
+  expect([world.storedKeys(), (await world.join('Ann')).key]).toEqual([['house#key:a'], 'a']);
 });
 
 test('a start by key is each player its own, also after its removal', async () => {

@@ -127,18 +127,22 @@ async function request(
   const place = use === 'place' ? { node: host.id, traveller: travellerOf(player) } : undefined;
   const { session } = link;
   const viewer = isKeyed(game.world, scene) ? travellerOf(player) : undefined;
-  const call: Call<'link'> = { type: 'link', player: player.id, session, viewpoint, place, viewer };
+  const coming = use === 'gate' && scenesAhead(room, visit).includes(scene);
+  const call: Call<'link'> = {
+    type: 'link',
+    player: player.id,
+    session,
+    viewpoint,
+    place,
+    viewer,
+    coming,
+  };
   Object.assign(spare, { use, viewpoint, askedAt: clock.now(), dueAt: Infinity });
   const choice: Choice = choiceOfCopy(room, [player], scene, use !== 'gate') ?? { prefer: [] };
   let found = await askCopies<'link'>(host, scene, call, choice);
-  // So many are near that a crowd may be coming. Its copies and links should be there before it.
-  const crowded = !found.answer.ok && found.answer.reason === 'busy' && !viewpoint && !choice.only;
-  if (
-    crowded &&
-    !player.leaving &&
-    player.visit === visit &&
-    scenesAhead(room, visit).includes(scene)
-  ) {
+  // A crowd's copies and links should be there before it.
+  const crowded = !found.answer.ok && found.answer.reason === 'crowded';
+  if (crowded && !choice.only && link.spares.get(scene) === spare) {
     found = await askCopies<'link'>(host, scene, merge(call, { dealt: true }), { prefer: [] });
   }
   const { room: key, answer } = found;

@@ -12,9 +12,9 @@ import { takeSpares } from './prelink.ts';
 export async function answerLink(
   host: Host,
   room: Room,
-  { player, session, viewpoint, place, viewer, dealt }: Call<'link'>,
+  { player, session, viewpoint, place, viewer, coming, dealt }: Call<'link'>,
 ): Promise<Answer<'link'>> {
-  const { clock, limits, links, holds, saves, sim } = room;
+  const { clock, limits, links, holds, crowd, saves, sim } = room;
   if (!sim) return refuse(room.unreadable ? 'unreadable-room' : 'missing');
   // A late call: the hero has got here since, and its link is not a spare's business.
   if (room.players.visitOf(player)) return refuse('busy');
@@ -32,9 +32,12 @@ export async function answerLink(
   if (room.full && !holds.has(player) && !looks) return refuse('full');
   const others = known ? [] : links.spare.filter((link) => !link.viewpoint === !viewpoint);
   if (viewpoint && others.length >= limits.watchersPerRoom) return refuse('full');
-  if (dealt) links.dealtUntil = clock.now() + limits.linkAheadMs;
-  const spokenFor = !known && !dealt && clock.now() < links.dealtUntil;
-  if (!viewpoint && (spokenFor || others.length >= limits.spareLinksPerRoom)) return refuse('busy');
+  if (dealt) crowd.noteDealt();
+  else if (!viewpoint && !known && crowd.isDealt) return refuse(coming ? 'crowded' : 'busy');
+  const fits = !coming || crowd.expect(player, room.freePlaces);
+  if (!viewpoint && others.length >= limits.spareLinksPerRoom) {
+    return refuse(fits ? 'busy' : 'crowded');
+  }
   const adds = place && place.node !== host.id && !holds.has(player);
   if (adds && !host.load.admits(1, false)) return refuse('node-full');
 
@@ -91,6 +94,7 @@ export async function answerHold(
     if (refusal) return refusal;
     if (call.seam && room.sim.blocks(call.seam)) return refuse('blocked');
     host.load.add(needed);
+    for (const id of ids) room.crowd.forget(id);
     if (room.here.key !== undefined) room.lifetime?.promise();
     hold = holds.mint(call.crossing, ids, clock.now() + limits.holdMs);
   }

@@ -10,10 +10,11 @@ type HeroFields = Fields & { name: string; cue: string; data: string; extra: num
 
 export const HERO = new Layout<HeroFields>(HeroState);
 const { bit } = HERO;
-const NO_NUMBERS: Numbers = {};
+export const NO_NUMBERS: Numbers = [];
 const NOBODY: readonly HeroImage[] = [];
 
-type Numbers = Readonly<Hero['extra']>;
+/** A game's own numbers, by slot. Each keeps its slot for as long as it is there. */
+export type Numbers = readonly ([name: string, value: number] | undefined)[];
 
 /** A hero as the last patch has it. */
 export interface HeroImage extends HeroFields {
@@ -83,7 +84,7 @@ export class HeroImages {
     }
     if (this.#game.rules.ownStep) {
       image.numbersBefore = image.numbers;
-      if (!areSame(hero.extra, image.numbers)) image.numbers = { ...hero.extra };
+      image.numbers = numbersAfter(image.numbers, hero.extra);
     }
     if (record === image.record) return;
     const data = this.#game.playerData.shown(record.data.value);
@@ -95,11 +96,20 @@ export class HeroImages {
   }
 }
 
-function areSame(a: Numbers, b: Numbers): boolean {
-  const names = Object.keys(a);
-  return (
-    names.length === Object.keys(b).length && names.every((name) => Object.is(a[name], b[name]))
-  );
+/** The same list, if nothing has changed. */
+function numbersAfter(before: Numbers, extra: Hero['extra']): Numbers {
+  const left = new Map(Object.entries(extra));
+  const after = before.map((entry): Numbers[number] => {
+    const value = entry && left.get(entry[0]);
+    if (!entry || value === undefined) return undefined;
+    left.delete(entry[0]);
+    return Object.is(value, entry[1]) ? entry : [entry[0], value];
+  });
+  for (const entry of left) {
+    const free = after.indexOf(undefined);
+    after[free < 0 ? after.length : free] = entry;
+  }
+  return after.every((entry, slot) => entry === before[slot]) ? before : after;
 }
 
 /** Spelled out, since it runs for every hero and patch. */

@@ -1,4 +1,4 @@
-import { Reflection } from '@colyseus/schema';
+import { Callbacks, Reflection } from '@colyseus/schema';
 import { z } from 'zod';
 import { CHANGES_AT } from '#shared/channels';
 import { cloneHero } from '#shared/hero/hero';
@@ -47,7 +47,7 @@ async function start(cols, limits, more) {
     Array.from({ length: cols }, (_, col) =>
       room.sim.handle.spawn('dot', { x: (col + 0.5) * TILE, y: 16 }),
     );
-  return { cluster, room, game: room.sim.handle, hero, watch, publish, fill };
+  return { cluster, room, game: room.sim.handle, hero, watch, publish, fill, decoders };
 }
 
 function colsOf({ entities }, kind = 'dot') {
@@ -153,6 +153,20 @@ test('every field of a hero and of its room reaches early and late clients, as h
     }
   }
   shown.clear();
+});
+
+test("a stock client's callbacks hear only of the numbers that have changed", async () => {
+  const { hero, watch, publish, decoders } = await start(20, {}, { movement: { step() {} } });
+  hero.extra = { dash: 1, fuel: 4 };
+  publish();
+  const shown = watch({ player: 'ann' }).heroes.get('ann');
+  const callbacks = Callbacks.get([...decoders.values()][0]);
+  const heard = [];
+  callbacks.onAdd(shown, 'extra', (_value, name) => heard.push(`+${name}`), false);
+  callbacks.onRemove(shown, 'extra', (_value, name) => heard.push(`-${name}`));
+  hero.extra = { fuel: 3, glide: 1 };
+  publish();
+  expect([heard, shown.extra.toJSON()]).toEqual([['-dash', '+glide'], hero.extra]);
 });
 
 test('a client gets what is round its hero, its viewpoint or else the gates', async () => {

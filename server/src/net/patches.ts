@@ -5,7 +5,7 @@ import { RoomState } from '#shared/state';
 import type { Link } from '../room/link.ts';
 import type { Room } from '../room/room.ts';
 import { ENTITY, type EntityImage } from './entity-images.ts';
-import { HERO, type HeroImage } from './hero-images.ts';
+import { HERO, type HeroImage, NO_NUMBERS, type Numbers } from './hero-images.ts';
 import { Mirror, ROOM } from './mirror.ts';
 import { type News, Sights } from './sights.ts';
 import { Wire } from './wire.ts';
@@ -69,7 +69,7 @@ export class Patches {
       if (come.includes(image)) continue;
       if (image.changed !== 0) wire.structure(image.structure);
       wire.fields(HERO, image, image.changed);
-      if (image.numbers !== image.numbersBefore) writeNumbers(image, image.numbersBefore);
+      writeNumbers(image, image.numbersBefore);
     }
   }
 
@@ -79,7 +79,7 @@ export class Patches {
     for (const image of images) {
       wire.structure(image.structure);
       wire.fields(HERO, image, HERO.all);
-      writeNumbers(image, {});
+      writeNumbers(image, NO_NUMBERS);
     }
   }
 
@@ -108,17 +108,15 @@ export class Patches {
   }
 }
 
-/** A number's slot is its place in the list. From the first name that has moved, all are put in anew. */
-function writeNumbers({ extra, numbers }: HeroImage, before: HeroImage['numbers']): void {
-  const [names, known] = [Object.keys(numbers), Object.keys(before)];
-  if (names.length + known.length === 0) return;
+function writeNumbers({ extra, numbers }: HeroImage, before: Numbers): void {
+  if (numbers === before) return;
   wire.structure(extra);
-  const moved = known.findIndex((name, slot) => name !== names[slot]);
-  const kept = moved < 0 ? known.length : moved;
-  for (let slot = kept; slot < known.length; slot++) wire.remove(slot);
-  Object.entries(numbers).forEach(([name, value], slot) => {
-    if (slot >= kept) wire.setFloat(slot, name, value);
-    else if (!Object.is(value, before[name])) wire.setFloat(slot, undefined, value);
+  numbers.forEach((entry, slot) => {
+    const old = before[slot];
+    if (entry === old) return;
+    const stays = entry?.[0] === old?.[0];
+    if (old && !stays) wire.remove(slot);
+    if (entry) wire.setFloat(slot, stays ? undefined : entry[0], entry[1]);
   });
 }
 

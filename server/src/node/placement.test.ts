@@ -76,6 +76,20 @@ test.each([
   expect(moves(cluster).length > 0).toBe(name.startsWith('moves'));
 });
 
+test('a room stays where it is while a hero runs at one of its gates', async () => {
+  const game = { world: ring(10), timing: 'instant', movement: { tuning: { runSpeed: 0.25 } } };
+  const limits = { linkAheadMs: 100_000, bandSlack: 0 };
+  const cluster = await fakeCluster(game, { limits });
+  const clients = await crowd(cluster, 10, (i) => `ring${i}#0`);
+  for (const client of clients) client.input = RIGHT;
+  await cluster.start(1);
+  await cluster.clock.run(15_000);
+  expect(moves(cluster)).toEqual([]);
+  for (const client of clients) client.input = {};
+  await cluster.clock.run(10_000);
+  expect(moves(cluster).length).toBeGreaterThan(0);
+});
+
 test('those who walk past the gate of a private scene cost no room', async () => {
   const cluster = await fakeCluster({ world: twoHalls({ b: { copies: 'player' } }) }, { nodes: 2 });
   const [first] = await crowd(cluster, 16, () => 'a#0');

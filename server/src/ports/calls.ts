@@ -91,6 +91,8 @@ interface RoomCalls {
       place?: { node: string; traveller: Traveller };
       /** A room by key is shown only to one whom it would let in. */
       viewer?: Traveller;
+      /** The hero is moving toward the gate. The refusal `crowded` says that the room is about to fill. */
+      coming?: boolean;
       /** The player is one of a crowd, and has been dealt a place in this copy. */
       dealt?: boolean;
     },

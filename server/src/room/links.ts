@@ -20,8 +20,6 @@ interface Given {
 export class Links {
   /** By scene: the copy that this room's players see across a seam, so that they all see one. */
   readonly beside = new Map<string, RoomKey>();
-  /** Until then, the room's places are being dealt out to a crowd that is on its way. */
-  dealtUntil = 0;
   readonly #given: Given;
   readonly #byPlayer = new Map<string, Link>();
   readonly #unusedSeats = new Map<number, Link>();

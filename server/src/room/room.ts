@@ -36,6 +36,7 @@ import { Sim } from '../sim/sim.ts';
 import type { Watchdog } from '../sim/watchdog.ts';
 import { roomBehind } from './behind.ts';
 import { type ChatRates, handlersOf } from './chat.ts';
+import { Crowd } from './crowd.ts';
 import { Holds } from './holds.ts';
 import { Inbox } from './inbox.ts';
 import { Lifetime } from './lifetime.ts';
@@ -118,6 +119,7 @@ export class Room {
   readonly links: Links;
   readonly inbox: Inbox;
   readonly holds: Holds;
+  readonly crowd: Crowd;
   readonly turns: Turns;
   readonly saves: Saves;
   readonly hooks: Hooks;
@@ -195,6 +197,7 @@ export class Room {
     this.idleMs = limits.idleMs;
     this.departures = departures;
     this.holds = new Holds(`${key}@${epoch}`);
+    this.crowd = new Crowd(clock, limits);
     this.turns = new Turns(limits.queuedTurns);
     this.usedAt = this.#savedAt = this.#openedAt = clock.now();
     this.#intents = intents;

@@ -150,7 +150,7 @@ export class FakeSocket implements Channel {
 }
 
 function toHero(image: HeroImage): SyncedHero {
-  return { ...image, extra: new Map(Object.entries(image.numbers)) };
+  return { ...image, extra: new Map(image.numbers.filter((entry) => entry !== undefined)) };
 }
 
 function toEntry({
