@@ -20,6 +20,7 @@ function rig(map, options = {}) {
   const state = new SceneState(scene, rules, {});
   const solids = [];
   const walkers = new Walkers({
+    key: 'a#0',
     game: { world, rules, regions: new Regions({}) },
     limits: { ...DEFAULT_LIMITS, ...limits },
     state,
