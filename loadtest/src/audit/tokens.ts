@@ -7,6 +7,8 @@ import { TOKEN } from './purse.ts';
 
 /** In tiles a second. */
 const SPEED = 12;
+/** In tiles. A touch would not do: it lies in a gate, and a hero who touches that has left. */
+const REACH = 3;
 
 const count = (value: unknown) => Number(value ?? 0);
 
@@ -15,19 +17,24 @@ const token: EntityDefinition = {
   crosses: () => true,
   gait: { flies: true },
   size: { width: 0.5, height: 0.5 },
-  onTouch({ player, entity }) {
-    if (entity.leader || entity.data.gate || player.followers.length > 0) return;
-    entity.follow(player).data = { ...entity.data, takenAt: player.hero.visit };
-  },
   onTick({ room, entity }) {
     const { leader, data } = entity;
     if (leader?.playing && leader.hero.visit !== data.takenAt) {
       const gates = room.scene.gates.filter(({ to }) => to);
-      const gate = gates[Math.floor(room.random() * gates.length)]?.id;
+      // Back the way that it came, if it can: one that strays from the players is never taken again.
+      const gate = (gates.find(({ id }) => id === leader.hero.gate) ?? gates[0])?.id;
       entity.follow(null).data = { ...data, gate, carried: count(data.carried) + 1 };
     } else if (typeof data.gate === 'string') {
       const progress = entity.walkTo({ gate: data.gate }, SPEED);
       if (progress === 'no-way') entity.data = { ...data, gate: undefined };
+    } else if (!leader) {
+      const taker = room.players.find(
+        ({ playing, followers, hero }) =>
+          playing &&
+          followers.length === 0 &&
+          Math.hypot(hero.x - entity.x, hero.y - entity.y) <= REACH * room.scene.tile,
+      );
+      if (taker) entity.follow(taker).data = { ...data, takenAt: taker.hero.visit };
     }
   },
   onArrive({ entity }) {

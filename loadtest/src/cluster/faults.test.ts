@@ -22,6 +22,8 @@ describeWith(['POSTGRES', 'REDIS'], 'on PostgreSQL', () => {
     expect(report.recoveries).toBeGreaterThan(0);
     expect(report.betweenNodes).toBeGreaterThan(0);
     expect(report.coinsMoved).toBeGreaterThan(0);
+    expect(report.entities).toMatchObject({ lost: 0, doubled: 0 });
+    expect(Math.min(report.entities.carried, report.entities.walked)).toBeGreaterThan(0);
     expect(html).toContain('<title>database: PostgreSQL</title>');
     expect(status).toBe(0);
   }, 240_000);
