@@ -14,6 +14,8 @@ export const ADMIN_LIMITS = {
   scanRows: 5000,
   /** Such statements for one page. */
   scans: 40,
+  /** Players that the first page looks at, if a whole name or id has matched. */
+  besideExact: 500,
   /** Characters in a search. */
   searchLength: 128,
   /** Characters in a ban's reason. */

@@ -355,7 +355,7 @@ function contract(newDatabase) {
     ];
     for (const [i, name] of names.entries())
       await store.addPlayer({ ...playerRecord(`p${i}`, 'a#0'), name });
-    async function find(text, bounds = { page: 4, scanRows: 2, scans: 2 }) {
+    async function find(text, bounds = { page: 4, scanRows: 2, scans: 2, besideExact: 1 }) {
       const found = [];
       for (let page = {}; page.next || !page.players; found.push(...page.players)) {
         page = await listPlayers(database, { text, after: page.next }, bounds);
@@ -364,10 +364,19 @@ function contract(newDatabase) {
     }
     expect((await find()).sort(byText)).toEqual(names.toSorted(byText));
     for (const page of [3, 4, 20]) {
-      const anns = await find('aNN', { page, scanRows: 3, scans: 9 });
+      const anns = await find('aNN', { page, scanRows: 3, scans: 9, besideExact: 2 });
       expect(anns.slice(0, 3).sort(byText)).toEqual(['Ann', 'Ann', 'ann']);
       expect(anns.slice(3)).toEqual(['Alanna', 'Anna', 'JOANNE']);
     }
+    const bounds = { page: 20, scanRows: 99, scans: 9, besideExact: 1 };
+    const [whole, part] = await Promise.all(
+      ['Bob', 'ob'].map((text) => listPlayers(database, { text }, bounds)),
+    );
+    expect([whole.players, Boolean(whole.next), part.next]).toEqual([
+      part.players,
+      true,
+      undefined,
+    ]);
     const searches = {
       éMI: 'Émile',
       дим: 'ДИМА',

@@ -20,6 +20,7 @@ interface Bounds {
   /** Rows that one statement may look at: on SQLite, nothing else runs meanwhile. */
   scanRows: number;
   scans: number;
+  besideExact: number;
 }
 
 interface ListedPlayer {
@@ -51,9 +52,11 @@ export async function listPlayers(database: Database, wanted: Wanted, bounds: Bo
   if (ids.length > 0) listed = listed.where('players.id', 'not in', ids);
   if (text !== undefined) listed = listed.where(nameHas(database, text));
 
+  // Whoever gives a whole name should not wait for a look at every player.
+  const { scans, scanRows } = rows.length > 0 ? { scans: 1, scanRows: bounds.besideExact } : bounds;
   let from = wanted.after;
-  for (let scans = 0; scans < bounds.scans; scans++) {
-    const to = await cursorAfter(database, from, bounds.scanRows);
+  for (let done = 0; done < scans; done++) {
+    const to = await cursorAfter(database, from, scanRows);
     const upTo = to ? sql<boolean>`${KEY} <= (${sql.join(to)})` : sql<boolean>`true`;
     const space = bounds.page - rows.length;
     const scan = listed.where(beyond(from)).where(upTo);
