@@ -59,7 +59,15 @@ export async function listPlayers(database: Database, wanted: Wanted, bounds: Bo
     const to = await cursorAfter(database, from, scanRows);
     const upTo = to ? sql<boolean>`${KEY} <= (${sql.join(to)})` : sql<boolean>`true`;
     const space = bounds.page - rows.length;
-    const scan = listed.where(beyond(from)).where(upTo);
+    let scan = listed.where(beyond(from)).where(upTo);
+    // With no statistics, as after a restore, PostgreSQL would try the pattern on the whole table.
+    if (database.kind === 'postgres' && to && text !== undefined) {
+      // Twice as many, since players may have been added among them meanwhile.
+      const part = sql`select name, id from players where ${beyond(from)}
+        order by name, id limit ${2 * scanRows}`;
+      const ids = sql`select id from (${part}) players where ${upTo} and ${nameHas(database, text)}`;
+      scan = scan.where(sql<boolean>`players.id = any(array(${ids}))`);
+    }
     const found = await scan.limit(space + 1).execute();
     rows.push(...found.slice(0, space));
     if (found.length > space) {
