@@ -161,14 +161,8 @@ class Crossing {
     };
     // An unreadable room is asked like any other, so that its answer leads on to a stand-in.
     const skip = room.unreadable ? undefined : room.key;
-    const { room: target, answer } = await askCopies<'hold'>(
-      host,
-      scene,
-      call,
-      merge(copies, {
-        skip,
-      }),
-    );
+    const choice = merge(copies, { skip });
+    const { room: target, answer } = await askCopies<'hold'>(host, scene, call, choice);
     if (target === undefined) return answer;
     this.#target = target;
     if (!answer.ok) return answer;
