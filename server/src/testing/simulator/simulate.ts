@@ -40,8 +40,8 @@ export const hasTalk = (seed: number) => seed % 13 === 3;
 export const hasAccounts = (seed: number) =>
   seed % 11 === 4 && !hasMail(seed) && !hasKeys(seed) && !hasTalk(seed);
 
-/** One seed in seven has so few spare links that two players are a crowd. */
-const hasCrowds = (seed: number) => seed % 7 === 5;
+/** Two seeds in seven have so few spare links, made so early, that two players are a crowd. */
+const hasCrowds = (seed: number) => [1, 2].includes(seed % 7);
 
 const prepared = new Map<string, Map<object, Game>>();
 
@@ -95,7 +95,9 @@ export class Simulation {
       hasKeys(seed) ? keyGame : game,
     ];
     this.#versions = versions.map((version) => prepare(version, extras));
-    const limits = hasCrowds(seed) ? { ...LIMITS, spareLinksPerRoom: 1 } : LIMITS;
+    const limits = hasCrowds(seed)
+      ? { ...LIMITS, spareLinksPerRoom: 1, linkAheadMs: 1500 }
+      : LIMITS;
     this.cluster = new FakeCluster(this.#versions[0], limits, seed);
     this.#promises = new Promises(this.cluster, parties, hasAccounts(seed));
     this.#dice = this.cluster.dice;
