@@ -28,6 +28,11 @@ export interface Owner {
   id: string;
 }
 
+/** Whether an entity in this owner's room can go on into that owner's copy of a private scene. */
+export function hasOwnCopy(owner: Owner | undefined, copies: Owner['kind']): owner is Owner {
+  return owner?.kind === copies || (owner?.kind === 'player' && copies === 'party');
+}
+
 /** The id is encoded, since a game's sign-in may put a `#` in it. */
 export function privateKey(scene: string, { kind, id }: Owner): RoomKey {
   return `${scene}#${kind}:${encodeURIComponent(id)}`;

@@ -2,7 +2,14 @@ import type { Gate } from '#shared/world/gate';
 import { drawnScene } from '#shared/world/keys';
 import type { World } from '#shared/world/world';
 import { keyedRoom } from '../game/keys.ts';
-import { ownerOf, privateKey, type RoomKey, roomKey, sceneOf } from '../ports/records.ts';
+import {
+  hasOwnCopy,
+  ownerOf,
+  privateKey,
+  type RoomKey,
+  roomKey,
+  sceneOf,
+} from '../ports/records.ts';
 
 /**
  * The room that a gate leads to for an entity. Of a shared scene it is the copy that this room's
@@ -20,12 +27,11 @@ export function roomBehind(
   const { id, copies = 'shared' } = scene;
   const owner = ownerOf(from);
   if (copies === 'key') {
-    const stays = owner?.kind === 'key' && keyBy === undefined;
+    const stays = hasOwnCopy(owner, copies) && keyBy === undefined;
     return stays ? keyedRoom(world, to.scene, to.key ?? owner.id) : undefined;
   }
   if (sceneOf(from) === id) return from;
   if (copies === 'shared')
     return known.map((rooms) => rooms.get(id)).find(Boolean) ?? roomKey(id, 0);
-  const isOwn = owner?.kind === 'player' || owner?.kind === copies;
-  return isOwn ? privateKey(id, owner) : undefined;
+  return hasOwnCopy(owner, copies) ? privateKey(id, owner) : undefined;
 }

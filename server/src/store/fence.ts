@@ -4,7 +4,7 @@ import { FORMAT, type RoomWrite } from '../ports/records.ts';
 import type { Prepare } from './database.ts';
 import { entitiesInPostgres, writeEntitiesInSqlite } from './fence-entities.ts';
 import { mailInPostgres, mailIsIntact, type Postmark, writeMailInSqlite } from './fence-mail.ts';
-import { playerRow } from './tables.ts';
+import { PLAYER_COLUMNS, playerRow } from './tables.ts';
 
 /** `repeated` is a write that had landed before. */
 export type Verdict = 'applied' | 'repeated' | 'fenced';
@@ -19,16 +19,7 @@ export interface Found {
   passed?: boolean;
 }
 
-const COLUMNS = [
-  'id',
-  'name',
-  'room',
-  'crossing',
-  'session',
-  'visit',
-  'format',
-  'whereabouts',
-] as const;
+const COLUMNS = [...PLAYER_COLUMNS, 'whereabouts'] as const;
 const upsertPlayers = (rows: string, changed: readonly string[]) => `
   insert into players (${COLUMNS.join()}) ${rows}
   on conflict (id) do update set ${changed.map((column) => `${column} = excluded.${column}`).join()}`;

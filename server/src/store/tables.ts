@@ -106,12 +106,20 @@ export interface Tables {
 
 type Placed = Omit<PlayerRecord, 'data'>;
 
+/** The fields of a player's record that have columns of their own. */
+export const PLAYER_COLUMNS = [
+  'id',
+  'name',
+  'room',
+  'crossing',
+  'session',
+  'visit',
+  'format',
+] as const;
+
 /** What `whereabouts` leaves out. */
 const STORED_APART = Object.fromEntries(
-  ['id', 'name', 'room', 'crossing', 'session', 'visit', 'format', 'data'].map((field) => [
-    field,
-    undefined,
-  ]),
+  [...PLAYER_COLUMNS, 'data'].map((field) => [field, undefined]),
 );
 
 export function playerRow(record: Placed): Tables['players'] {

@@ -2,7 +2,7 @@ import type { Gate } from '#shared/world/gate';
 import { drawnId } from '#shared/world/keys';
 import { findGate, type Scene } from '#shared/world/scene';
 import type { Game } from '../../game/prepare.ts';
-import type { Owner } from '../../ports/records.ts';
+import { hasOwnCopy, type Owner } from '../../ports/records.ts';
 import type { Search } from './searches.ts';
 
 /** Telling a scene's regions apart takes about a step for this many cells. */
@@ -49,6 +49,6 @@ export function* findExit(asked: Asked): Search<Gate | undefined> {
 function isThoroughfare(scene: Scene, { to, keyBy }: Gate, owner: Owner | undefined): boolean {
   const { kind, sample, copies = 'shared' } = scene;
   if (kind !== 'gameplay' || sample) return false;
-  if (copies === 'key') return owner?.kind === 'key' && (keyBy ?? to?.key) === undefined;
-  return copies === 'shared' || owner?.kind === 'player' || owner?.kind === copies;
+  if (copies === 'key' && (keyBy ?? to?.key) !== undefined) return false;
+  return copies === 'shared' || hasOwnCopy(owner, copies);
 }
